@@ -1,0 +1,58 @@
+// Package loaders turns files and Go values into streams of records, each with
+// its position for error messages.
+package loaders
+
+import (
+	"fmt"
+	"iter"
+)
+
+// A Source is a stream of records. After it yields an [*Error] whose Skippable
+// is true it can go on; any other error ends it.
+type Source = iter.Seq2[Record, error]
+
+// Op is what a record asks of the index.
+type Op uint8
+
+// The operations of a record.
+const (
+	Put    Op = iota // add the record, or replace the one with its id
+	Patch            // merge into the record with its id (RFC 7396)
+	Delete           // remove the record with its id
+)
+
+// A Record is one JSON object and where it came from.
+type Record struct {
+	// JSON is UTF-8 text that the receiver may keep but not change. Its syntax
+	// may be unchecked: the index parses it, on all cores.
+	JSON []byte
+	// ID is set when the format carries the id outside the object.
+	ID string
+	Op Op
+	At Position
+}
+
+// A Position is a line of a file, or the number of a Go value, counted from 1.
+type Position struct {
+	File string
+	Line int
+}
+
+func (p Position) String() string {
+	if p.File == "" {
+		return fmt.Sprintf("record %d", p.Line)
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// An Error is bad input at a known place.
+type Error struct {
+	At  Position
+	Err error
+	// Skippable reports that only this record is bad, and Input holds its text.
+	Skippable bool
+	Input     []byte
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s: %v", e.At, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
