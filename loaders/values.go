@@ -1,0 +1,65 @@
+package loaders
+
+import (
+	"bytes"
+	"errors"
+	"iter"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/goccy/go-json"
+)
+
+// Values streams Go values as records. Structs and maps are marshalled; a
+// json.RawMessage, []byte or string is taken as JSON text, and copied.
+func Values[T any](values ...T) Source { return Seq(slices.Values(values)) }
+
+// Seq is [Values] for a stream.
+func Seq[T any](values iter.Seq[T]) Source {
+	return func(yield func(Record, error) bool) {
+		var at Position
+		for v := range values {
+			at.Line++
+			text, err := marshal(v)
+			rec := Record{JSON: text, At: at}
+			if err != nil {
+				rec, err = Record{}, &Error{At: at, Err: err, Skippable: true, Input: text}
+			}
+			if !yield(rec, err) {
+				return
+			}
+		}
+	}
+}
+
+func marshal(v any) ([]byte, error) {
+	var text []byte
+	switch v := v.(type) {
+	case string:
+		text = []byte(v)
+	case []byte:
+		text = bytes.Clone(v)
+	case json.RawMessage:
+		text = bytes.Clone(v)
+	default:
+		return json.MarshalWithOption(v, json.DisableHTMLEscape())
+	}
+	if !utf8.Valid(text) {
+		return text, errors.New("the text is not valid UTF-8")
+	}
+	return text, nil
+}
+
+// Patches gives the records of src as patches. Deletes stay deletes.
+func Patches(src Source) Source {
+	return func(yield func(Record, error) bool) {
+		for rec, err := range src {
+			if err == nil && rec.Op == Put {
+				rec.Op = Patch
+			}
+			if !yield(rec, err) {
+				return
+			}
+		}
+	}
+}
