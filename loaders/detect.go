@@ -157,6 +157,10 @@ func (f *file) looksLikeLines() (lines, broken bool) {
 	}
 	first = trim(first)
 	onOwnLines, broken := probeLines(f.sample(), f.complete() && len(f.buf) <= sampleBytes)
+	if !broken && !onOwnLines && mostlyObjects(f.sample()) { // the mistake may lie past the sample
+		_, mistake := syntaxError(f.buf)
+		broken = mistake != nil
+	}
 	switch {
 	case !broken && !onOwnLines:
 		return false, false
@@ -204,10 +208,11 @@ func mostlyObjects(text []byte) bool {
 	_, rest, _ := bytes.Cut(text, []byte{'\n'})
 	lines, objects := 0, 0
 	for line := range bytes.Lines(rest) {
+		cutOff := line[len(line)-1] != '\n' && len(line) > sampleBytes/2
 		if line = trim(line); len(line) > 0 {
 			lines++
 		}
-		if isObjectLine(line) {
+		if isObjectLine(line) || cutOff && hasPrefix(line, `{"`) {
 			objects++
 		}
 	}

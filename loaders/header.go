@@ -79,11 +79,12 @@ func isTitle(r, last row, table []row) bool {
 		(setApart || 2*filled <= names || len(r.cells) < names || holdsData(r) || bytes.HasSuffix(r.cells[0], []byte{':'}))
 }
 
-// holdsData reports whether a cell is a number or a date, which names seldom are.
-func holdsData(r row) bool {
-	return slices.ContainsFunc(r.cells, func(cell []byte) bool {
-		return bytes.ContainsAny(cell, "0123456789") && len(bytes.Trim(cell, "0123456789+-.,:/ TZ")) == 0
-	})
+func holdsData(r row) bool { return slices.ContainsFunc(r.cells, isData) }
+
+// isData reports whether cell is a number or a date, which names seldom are.
+func isData(cell []byte) bool {
+	cell = bytes.TrimLeft(cell, "+-")
+	return len(cell) > 0 && '0' <= cell[0] && cell[0] <= '9' && len(bytes.Trim(cell, "0123456789+-.,:/ TZ")) == 0
 }
 
 // takeSeparatorLine consumes the `sep=;` that Excel reads, and returns its delimiter.

@@ -94,6 +94,9 @@ func (r *jsonReader) list(closer byte, item func() error) error {
 		if !r.accept(',') {
 			return r.unexpected(fmt.Sprintf("',' or %q", closer))
 		}
+		if line := r.line; r.accept(closer) {
+			return r.fail(line, fmt.Errorf("JSON allows no comma before %q", closer))
+		}
 	}
 }
 

@@ -118,13 +118,16 @@ func (l *load) read(r io.Reader, name string) error {
 	f := &file{load: l, name: name, window: window{line: 1}}
 	raw, release, err := decompress(progressReader{r, l})
 	if err != nil {
-		return f.fail(1, err)
+		return f.readFailed(err)
 	}
 	defer release()
 	if f.src, f.charset, err = decode(raw, named); err != nil {
-		return f.fail(1, err)
+		return f.readFailed(err)
 	}
-	return f.readFormat()
+	if err = f.readFormat(); err == nil && !f.yielded {
+		f.advise("the file holds no records")
+	}
+	return err
 }
 
 type progressReader struct {
@@ -149,12 +152,13 @@ type file struct {
 	name    string
 	charset string
 	out     arena
+	yielded bool
 }
 
 func (f *file) at(line int) Position { return Position{File: f.name, Line: line} }
 
 func (f *file) emit(rec Record, line int) error {
-	rec.At = f.at(line)
+	rec.At, f.yielded = f.at(line), true
 	if !f.yield(rec, nil) {
 		return errStopped
 	}
@@ -163,6 +167,7 @@ func (f *file) emit(rec Record, line int) error {
 
 // reject reports one bad record.
 func (f *file) reject(line int, input []byte, cause error) error {
+	f.yielded = true
 	if !f.yield(Record{}, &Error{At: f.at(line), Err: cause, Skippable: true, Input: input}) {
 		return errStopped
 	}
@@ -190,13 +195,17 @@ func (f *file) fail(line int, cause error) error { return &Error{At: f.at(line),
 
 // end is the outcome of having run out of text.
 func (f *file) end() error {
-	switch {
-	case f.complete():
+	if f.complete() {
 		return nil
-	case errors.Is(f.err, io.ErrUnexpectedEOF):
-		return f.fail(f.line, fmt.Errorf("the file is cut short: %w", f.err))
 	}
-	return f.fail(f.line, f.err)
+	return f.readFailed(f.err)
+}
+
+func (f *file) readFailed(cause error) error {
+	if errors.Is(cause, io.ErrUnexpectedEOF) {
+		cause = fmt.Errorf("the file is cut short: %w", cause)
+	}
+	return f.fail(f.line, cause)
 }
 
 func (f *file) advise(format string, args ...any) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/goccy/go-json"
@@ -20,6 +21,7 @@ type table struct {
 	keys       [][]byte // `"name":`
 	scratch    []byte
 	shortNoted bool
+	totalNoted bool
 }
 
 func (f *file) readTable(format string) error {
@@ -27,6 +29,7 @@ func (f *file) readTable(format string) error {
 	if t == nil {
 		return err
 	}
+	t.remarkOnUnits()
 	if f.opts.GroupRows != "" {
 		return t.readGroups()
 	}
@@ -107,11 +110,7 @@ func (t *table) next() (row, error) {
 			err = t.reject(r.line, r.text(), fmt.Errorf("the row has %d cells and the header has %d; put quotes around a cell that holds %q",
 				r.extent(), len(t.names), t.splitter.delimiter))
 		case !t.isDecoration(r):
-			if len(r.cells) < t.header.extent() && !t.shortNoted {
-				t.shortNoted = true
-				t.advise("line %d has %d cells and the header has %d; the last columns of such rows were read as empty",
-					r.line, len(r.cells), t.header.extent())
-			}
+			t.remarkOn(r)
 			r.cells = r.cells[:r.extent()]
 			return r, nil
 		}
@@ -121,13 +120,45 @@ func (t *table) next() (row, error) {
 	}
 }
 
-// isDecoration reports whether r is a rule of dashes, or the header again, as in files joined with cat.
+var totalLabels = wordSet("total totals subtotal grandtotal sum summe gesamt")
+
+// remarkOn points out, once for each kind, a row that may not be what the user meant to load.
+func (t *table) remarkOn(r row) {
+	if !t.shortNoted && len(r.cells) < len(t.names) && len(r.cells) < t.header.extent() {
+		t.shortNoted = true
+		t.advise("line %d has %d cells and the header has %d; the last columns of such rows were read as empty",
+			r.line, len(r.cells), t.header.extent())
+	}
+	label := r.cells[0]
+	if !t.totalNoted && len(label) > 0 && len(label) <= len("Grand total:") && strings.IndexByte("TSGtsg", label[0]) >= 0 &&
+		totalLabels[fold(strings.TrimSuffix(string(label), ":"))] {
+		t.totalNoted = true
+		t.advise("line %d looks like a row of totals, and was read as a record; remove it if it is none", r.line)
+	}
+}
+
+// remarkOnUnits points out a first row that has only short words, over numbers.
+func (t *table) remarkOnUnits() {
+	rows := t.preview(t.splitter.delimiter, 2, sampleBytes)
+	if len(rows) < 2 || holdsData(rows[0]) {
+		return
+	}
+	for column, cell := range rows[0].cells {
+		if len(cell) > 0 && (len(cell) > len("[kg/m3]") || !isData(rows[1].cell(column))) {
+			return
+		}
+	}
+	t.advise("line %d looks like a row of units, and was read as a record; remove it if it is none", rows[0].line)
+}
+
+// isDecoration reports whether r is a rule of dashes, a Markdown fence, or the
+// header again, as in files joined with cat.
 func (t *table) isDecoration(r row) bool {
 	if len(t.names) < 2 {
 		return false
 	}
-	if first := r.cells[0]; hasPrefix(first, "--") || hasPrefix(first, "==") {
-		return len(bytes.Trim(r.raw, "-=+ \r\n"+string(t.splitter.delimiter))) == 0
+	if first := r.cells[0]; hasPrefix(first, "--") || hasPrefix(first, "==") || hasPrefix(first, "```") {
+		return len(bytes.Trim(r.raw, "-=+` \r\n"+string(t.splitter.delimiter))) == 0
 	}
 	return bytes.Equal(bytes.TrimPrefix(r.text(), []byte(utf8Mark)), t.header.text())
 }

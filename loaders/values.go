@@ -21,6 +21,10 @@ func Seq[T any](values iter.Seq[T]) Source {
 		for v := range values {
 			at.Line++
 			text, err := marshal(v)
+			if len(text) > MaxRecordBytes {
+				yield(Record{}, &Error{At: at, Err: errTooLarge})
+				return
+			}
 			rec := Record{JSON: text, At: at}
 			if err != nil {
 				rec, err = Record{}, &Error{At: at, Err: err, Skippable: true, Input: text}
@@ -42,7 +46,11 @@ func marshal(v any) ([]byte, error) {
 	case json.RawMessage:
 		text = bytes.Clone(v)
 	default:
-		return json.MarshalWithOption(v, json.DisableHTMLEscape())
+		// Left to itself, the encoder would put U+FFFD for invalid bytes.
+		var err error
+		if text, err = json.MarshalWithOption(v, json.DisableHTMLEscape(), json.DisableNormalizeUTF8()); err != nil {
+			return nil, err
+		}
 	}
 	if !utf8.Valid(text) {
 		return text, errors.New("the text is not valid UTF-8")

@@ -95,7 +95,7 @@ func (f *file) findWrapper(object []byte, followed bool) (wrapper, error) {
 		f.advise("the records were read from the array %q; if the whole object is one record, pass --array %s", filled[0], wholeObject)
 		return wrapper{path: filled[0], inferred: true}, nil
 	case len(empty) > 0:
-		f.advise("the array %q holds no records; if the whole object is one record, pass --array %s", empty[0], wholeObject)
+		f.advise("the array %q is empty; if the whole object is one record, pass --array %s", empty[0], wholeObject)
 		return wrapper{path: empty[0], inferred: true}, nil
 	case len(parts) > 0 && len(object) > MaxRecordBytes:
 		return wrapper{}, f.fail(f.line, fmt.Errorf("%w; if the records are in %s, name the array with --array", errTooLarge, quoteList(parts)))
