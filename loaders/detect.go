@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/goccy/go-json/jsontext"
@@ -54,10 +55,10 @@ func (f *file) readAnyJSON(mayBeLines bool) error {
 	object, followed := f.firstObject()
 	lines, broken := false, false
 	if mayBeLines {
-		if startsWithAction(f.sample()) {
-			return f.readBulk()
-		}
 		lines, broken = f.looksLikeLines()
+	}
+	if lines && startsWithAction(f.sample()) {
+		return f.readBulk()
 	}
 	if f.opts.Array == "" && (!broken || !mostlyObjects(f.sample())) {
 		w, err := f.findWrapper(object, followed)
@@ -203,6 +204,9 @@ func isObjectLine(line []byte) bool {
 	return len(line) > 1 && line[0] == '{' && line[len(line)-1] == '}'
 }
 
+// namedObject matches the start of an object as it cannot be written in a quoted cell of a table.
+var namedObject = regexp.MustCompile(`^\{\s*"[^",;|\t][^"]*"\s*:`)
+
 // mostlyObjects reports whether at least half of the lines after the first look like whole objects.
 func mostlyObjects(text []byte) bool {
 	_, rest, _ := bytes.Cut(text, []byte{'\n'})
@@ -212,7 +216,7 @@ func mostlyObjects(text []byte) bool {
 		if line = trim(line); len(line) > 0 {
 			lines++
 		}
-		if isObjectLine(line) || cutOff && hasPrefix(line, `{"`) {
+		if (isObjectLine(line) || cutOff) && namedObject.Match(line) {
 			objects++
 		}
 	}

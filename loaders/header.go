@@ -16,33 +16,33 @@ const (
 // A layout is how a table is written.
 type layout struct {
 	delimiter  byte
-	titleRows  int // rows above the header, not counting empty ones
-	columns    int
-	fit        int  // rows that agree with it, the header included
-	convincing bool // most rows do
+	titleRows  int  // rows above the header, not counting empty ones
+	misfits    int  // rows that are titles, are not split, or are wider than the header
+	convincing bool // most of the rows from the header on are not misfits
 }
 
-// findLayout returns the layout under which most rows agree with the header.
-func (f *file) findLayout(delimiters string) layout {
-	best := layout{delimiter: delimiters[0]}
+// findLayout returns the layout with the fewest misfits, and the earlier of
+// equals. Counting the rows that fit would favour a wrong delimiter, under
+// which each line of a long cell is a row.
+func (f *file) findLayout(delimiters string, fallback byte) layout {
+	best := layout{delimiter: fallback, misfits: layoutRows + 1}
 	for _, delimiter := range []byte(delimiters) {
 		rows := f.preview(delimiter, layoutRows, layoutBytes)
 		if len(rows) == 0 {
 			continue
 		}
-		l := layout{delimiter: delimiter, titleRows: findHeader(rows)}
-		rows = rows[l.titleRows:]
-		l.columns = len(rows[0].cells)
-		for _, r := range rows {
-			if len(r.cells) > 1 && r.extent() <= l.columns {
-				l.fit++
+		titles := findHeader(rows)
+		columns, fit := len(rows[titles].cells), 0
+		for _, r := range rows[titles:] {
+			if len(r.cells) > 1 && r.extent() <= columns {
+				fit++
 			}
 		}
-		l.convincing = 2*l.fit > len(rows)
-		if l.columns < 2 || l.titleRows > 0 && !l.convincing {
+		l := layout{delimiter, titles, len(rows) - fit, 2*fit > len(rows)-titles}
+		if columns < 2 || titles > 0 && !l.convincing {
 			continue
 		}
-		if l.fit > best.fit || l.fit == best.fit && l.columns > best.columns {
+		if l.convincing && !best.convincing || l.convincing == best.convincing && l.misfits < best.misfits {
 			best = l
 		}
 	}
@@ -68,11 +68,11 @@ func isTitle(r, last row, table []row) bool {
 	if filled >= names {
 		return false
 	}
-	if len(table) > 1 && !slices.ContainsFunc(table[1:], func(below row) bool { return below.extent() > filled }) {
-		return false // r would serve as the header
-	}
 	if r.extent() == 1 {
 		return true
+	}
+	if len(table) > 1 && !slices.ContainsFunc(table[1:], func(below row) bool { return below.extent() > filled }) {
+		return false // r would serve as the header
 	}
 	setApart := header.line > last.line+countLines(last.raw)
 	return !holdsData(header) && len(table) > 1 &&

@@ -90,6 +90,7 @@ var (
 		{name: "cut short", in: `{"items":[{"id":1}]`, want: lines(`1 {"id":1}`, "1 stop: the file ends…"), advice: from("items")},
 		{name: "product with variants", in: `{"id":1,"variants":[{"size":"M"}]}`, want: lines(`1 {"id":1,"variants":[{"size":"M"}]}`), advice: oneRecord},
 		{name: "id after the array", in: `{"items":[{}],"_id":{"$oid":"a"}}`, want: lines(`1 {"items":[{}],"_id":{"$oid":"a"}}`), advice: oneRecord},
+		{name: "bundle", in: `{"title":"Kit","price":5,"items":[{}]}`, want: lines(`1 {"title":"Kit","price":5,"items":[{}]}`), advice: oneRecord},
 		{name: "named product", in: `{"productName":"x","images":[{}],"offers":[{}]}`, want: lines(`1 {"productName":"x","images":[{}],"offers":[{}]}`), advice: oneRecord},
 		{name: "variants beside anything", in: `{"farbe":"rot","variants":[{}]}`, want: lines(`1 {"farbe":"rot","variants":[{}]}`), advice: oneRecord},
 		{name: "objects in a row", in: "{\"items\":[{}]}\n{\"items\":[]}", want: lines(`1 {"items":[{}]}`, `2 {"items":[]}`), advice: lines("each object was read as one record; if they are pages of records, pass --array items")},
@@ -138,6 +139,7 @@ var bulkCases = []readCase{
 		name: "several indexes", in: "{\"delete\":{\"_index\":\"a\",\"_id\":1}}\n{\"delete\":{\"_index\":\"b\",\"_id\":1}}\n",
 		want: lines("1 delete #1", "2 delete #1"), advice: lines(`the actions name several indexes ("a", "b")…`),
 	},
+	{name: "an array of what look like actions", in: "[\n{\"create\":{}}\n]", want: lines(`2 {"create":{}}`)},
 	{
 		name: "records with a field called index", in: "{\"index\":{\"page\":1}}\n{\"index\":{},\"t\":2}\n{\"index\":3}",
 		want: lines(`1 {"index":{"page":1}}`, `2 {"index":{},"t":2}`, `3 {"index":3}`),

@@ -54,18 +54,17 @@ func (f *file) readTable(format string) error {
 // openTable reads up to the first row of data. It returns nil if there is no header.
 func (f *file) openTable(format string) (*table, error) {
 	declared := format != "" || f.extension() == ".csv" || f.extension() == ".tsv"
-	delimiters := f.takeSeparatorLine()
-	switch {
-	case delimiters != "":
-		declared = true
+	// A comma is likelier within names and numbers than a tab or a semicolon is.
+	delimiters, fallback := "\t;,|", byte(',')
+	switch stated := f.takeSeparatorLine(); {
+	case stated != "":
+		delimiters, fallback, declared = stated, stated[0], true
 	case format == "tsv":
-		delimiters = "\t"
+		delimiters, fallback = "\t", '\t'
 	case f.extension() == ".tsv":
-		delimiters = "\t,;|"
-	default:
-		delimiters = ",\t;|"
+		fallback = '\t'
 	}
-	l := f.findLayout(delimiters)
+	l := f.findLayout(delimiters, fallback)
 	t := &table{file: f, splitter: newSplitter(l.delimiter)}
 	var err error
 	for range l.titleRows + 1 {

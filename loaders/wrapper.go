@@ -27,6 +27,8 @@ var (
 	// envelopeNames hold remarks about a reply, never its records.
 	envelopeNames = wordSet(`errors warnings links meta metadata facets aggregations included includes
 		pagination paging pageinfo shards sort filters`)
+	// identityNames are fields that a record has and a reply does not.
+	identityNames = wordSet("id sku handle productid itemid objectid price brand")
 	// requestWords mark names, such as requestId, that identify a reply and not a record.
 	requestWords = strings.Fields("request scroll trace correlation query search session next last pit index")
 	// recordEndings end the names of the fields that describe a record.
@@ -131,8 +133,8 @@ type array struct {
 type level struct {
 	parent     *level
 	members    int
-	identified bool // it has an id
-	described  bool // it has a name, a price or the like
+	identified bool // it has one of identityNames
+	described  bool // it has a name, a title or the like
 }
 
 // wrapped reports whether the objects around the array are mere wrapping.
@@ -148,7 +150,7 @@ func (a array) wrapped() bool {
 
 func (l *level) note(name string) {
 	name = fold(name)
-	l.identified = l.identified || name == "id" || name == "sku"
+	l.identified = l.identified || identityNames[name]
 	l.described = l.described ||
 		slices.ContainsFunc(recordEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) &&
 			!slices.ContainsFunc(requestWords, func(word string) bool { return strings.Contains(name, word) })
