@@ -1,0 +1,136 @@
+package index
+
+import (
+	"iter"
+
+	"github.com/zonalsearch/zonal/internal/checked"
+	"github.com/zonalsearch/zonal/internal/dict"
+	"github.com/zonalsearch/zonal/internal/packed"
+	"github.com/zonalsearch/zonal/internal/window"
+)
+
+type columnLayout struct {
+	Name   string      `json:"name"`
+	Values dict.Layout `json:"values"` // a payload lists the value's spellings
+	// Occurrences in order of value, then record.
+	Starts    checked.Span `json:"starts"`
+	Docs      checked.Span `json:"docs"`
+	Spellings checked.Span `json:"spellings,omitzero"`
+	Owners    checked.Span `json:"owners,omitzero"`
+	// The same occurrences in order of record, then value.
+	Rows     checked.Span `json:"rows,omitzero"`
+	Ends     checked.Span `json:"ends,omitzero"` // absent when no record has two values
+	Ordinals checked.Span `json:"ordinals"`      // one more than the ordinal, 0 for none
+	Objects  checked.Span `json:"objects,omitzero"`
+}
+
+// A Column holds the whole values of one field. Values are sorted keys, known by
+// their ordinals; it maps ordinals to records and records to ordinals.
+type Column struct {
+	Values dict.Dict
+
+	starts, docs, spellings, owners packed.Ints
+	rows                            rows
+	ends, ordinals, objects         packed.Ints
+}
+
+func openColumn(file *checked.File, l columnLayout) *Column {
+	ints := func(at checked.Span) packed.Ints { return packed.Open(file.Bytes(at)) }
+	return &Column{
+		dict.Open(file, l.Values), ints(l.Starts), ints(l.Docs), ints(l.Spellings), ints(l.Owners),
+		openRows(file, l.Rows), ints(l.Ends), ints(l.Ordinals), ints(l.Objects),
+	}
+}
+
+// Start returns the number of occurrences of the values below an ordinal.
+func (c *Column) Start(ordinal int) int { return c.starts.At(ordinal) }
+
+// Doc returns the record of an occurrence, counted in order of value.
+func (c *Column) Doc(occurrence int) uint32 { return uint32(c.docs.At(occurrence)) }
+
+// Spelling returns which of its value's [Spellings] an occurrence has.
+func (c *Column) Spelling(occurrence int) int { return c.spellings.At(occurrence) }
+
+// Spellings yields the ways a value is written, given its payload. An empty one
+// is the text of the key itself.
+func Spellings(payload []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		if len(payload) == 0 {
+			yield(nil)
+		}
+		for r := packed.Reader(payload); len(r) > 0 && yield(r.Bytes(r.Int())); {
+		}
+	}
+}
+
+// AddDocs adds to set the records that have a value from one ordinal up to another.
+func (c *Column) AddDocs(set window.Set, from, to int) {
+	docs := c.docs
+	for i, end := c.Start(from), c.Start(to); i < end; i++ {
+		set.Add(uint32(docs.At(i)))
+	}
+}
+
+// Cells returns where the values of a record lie, in ascending order, for
+// [Column.Ordinal] and [Column.Object].
+func (c *Column) Cells(doc uint32) (start, end int) {
+	row, ok := c.rows.of(doc)
+	switch {
+	case !ok:
+		return 0, 0
+	case !c.ends.Absent():
+		return c.ends.At(row), c.ends.At(row + 1)
+	case c.ordinals.At(row) == 0:
+		return 0, 0
+	}
+	return row, row + 1
+}
+
+// Ordinal returns the value in a cell.
+func (c *Column) Ordinal(cell int) int { return c.ordinals.At(cell) - 1 }
+
+// Object returns the number of the object that a cell's value came from.
+func (c *Column) Object(cell int) int { return c.objects.At(cell) }
+
+// IsFlat reports whether [Column.First] is one read and gives a record's only value.
+func (c *Column) IsFlat() bool { return c.rows == nil && c.ends.Absent() }
+
+// First returns the least value of a record, or -1 if it has none.
+func (c *Column) First(doc uint32) int {
+	if c.IsFlat() {
+		return c.Ordinal(int(doc))
+	}
+	if start, end := c.Cells(doc); start < end {
+		return c.Ordinal(start)
+	}
+	return -1
+}
+
+// Count adds one to counts[ordinal+1] for each distinct value of each record
+// base+doc. What it adds to counts[0] has no meaning.
+func (c *Column) Count(counts []uint32, base uint32, docs []uint16) {
+	ordinals, ends := c.ordinals, c.ends
+	switch {
+	case c.IsFlat():
+		for _, doc := range docs {
+			counts[ordinals.At(int(base)+int(doc))]++
+		}
+	case c.rows == nil && c.objects.Absent():
+		for _, doc := range docs {
+			row := int(base) + int(doc)
+			for cell, end := ends.At(row), ends.At(row+1); cell < end; cell++ {
+				counts[ordinals.At(cell)]++
+			}
+		}
+	default:
+		for _, doc := range docs {
+			last := 0
+			for cell, end := c.Cells(base + uint32(doc)); cell < end; cell++ {
+				if value := ordinals.At(cell); value != last {
+					counts[value]++
+					last = value
+				}
+			}
+		}
+	}
+}

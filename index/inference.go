@@ -1,0 +1,107 @@
+package index
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// inference is what a transaction has learnt of its fields. Each chunk is
+// indexed under a guess from the records so far. If all the records together
+// say otherwise, the transaction indexes them again before it commits.
+type inference struct {
+	survey  zones.Survey
+	guesses map[string][]zones.Field
+	found   map[string]*finding
+	notes   []string
+}
+
+type finding struct {
+	strays int
+	long   bool
+}
+
+// guess adds a chunk's survey, and returns the fields to index the chunk with.
+func (t *transaction) guess(survey zones.Survey) map[string]zones.Field {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.survey.Merge(survey)
+	guesses := make(map[string]zones.Field, len(survey))
+	for name := range survey {
+		f := t.schema.Fields[name]
+		if f.Type == "" {
+			f, _ = t.survey.Infer(name, f)
+			if !slices.ContainsFunc(t.guesses[name], f.IndexesLike) {
+				t.guesses[name] = append(t.guesses[name], f)
+			}
+		}
+		if f.Type == zones.Text && !f.IsZone() {
+			f.Weight = new(0.0) // no posting depends on it
+		}
+		guesses[name] = f
+	}
+	return guesses
+}
+
+// note takes what a builder saw of each field.
+func (n *inference) note(b *builder) {
+	for _, f := range b.fields {
+		if f == nil || f.hidden || f.Type == "" {
+			continue
+		}
+		if n.found[f.name] == nil {
+			n.found[f.name] = new(finding)
+		}
+		n.found[f.name].strays += f.strays
+		n.found[f.name].long = n.found[f.name].long || f.Long
+	}
+}
+
+// conclude returns the schema that the records so far call for, and whether any
+// of them was indexed under a guess that proved wrong. An inferred zone keeps
+// its weight in the saved schema.
+func (t *transaction) conclude(saved *zones.Schema) (schema *zones.Schema, guessedWrong bool) {
+	schema = t.schema.Clone()
+	schema.ID, t.notes = t.idField, nil
+	for name, guesses := range t.guesses {
+		if t.found[name] == nil { // only skipped records had it
+			continue
+		}
+		f, note := t.survey.Infer(name, schema.Fields[name])
+		if old := saved.Fields[name]; old.Type == zones.Text && f.Type == zones.Text && !f.IsZone() {
+			f.Weight, f.LengthNorm = old.Weight, old.LengthNorm
+		}
+		if schema.Fields[name] = f; note != "" {
+			t.notes = append(t.notes, note)
+		}
+		guessedWrong = guessedWrong || slices.ContainsFunc(guesses, func(guess zones.Field) bool {
+			guess.Long = f.Long // a column that goes unused does no harm
+			return !guess.IndexesLike(f)
+		})
+	}
+	for name, f := range schema.Fields {
+		found := t.found[name]
+		switch {
+		case f.IsZone():
+		case f.Type == zones.Text:
+			f.Weight = new(t.survey.Weight(name))
+		case found != nil && found.strays > 0:
+			f.Weight = new(zones.StrayWeight)
+		}
+		f.Long = f.Long || (found != nil && found.long && f.Type == zones.Text)
+		schema.Fields[name] = f
+	}
+	return schema, guessedWrong
+}
+
+func (t *transaction) summarise(schema *zones.Schema) {
+	r := t.summary
+	if r == nil {
+		return
+	}
+	r.IDField, r.Numbered, r.Notes = schema.ID, t.lastNumber > 0, slices.Sorted(slices.Values(t.notes))
+	for _, name := range slices.Sorted(maps.Keys(t.found)) {
+		r.Fields = append(r.Fields, FieldReport{name, schema.Fields[name].Type, t.found[name].strays})
+	}
+}

@@ -1,0 +1,148 @@
+package index
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zonalsearch/zonal/weights"
+)
+
+// Positions number the words of a zone. The values of an array lie more than
+// MaxSlop apart, and those of an object within an array start at the object's
+// number shifted left by ObjectShift.
+const (
+	MaxSlop     = 100
+	ObjectShift = 16
+)
+
+// An inverter takes words record by record and gives them back term by term.
+type inverter struct {
+	*vocabulary
+	zones map[string]*invertedZone
+	// A passage is one zone of one record; its words are a stretch of the stream.
+	passages         []passage
+	stream, position []uint32
+	// By term: occurrences in the passage being measured, and in the segment.
+	frequency, total []uint32
+	sorted           []occurrence
+}
+
+type invertedZone struct {
+	zoneRows
+	number int
+}
+
+type passage struct {
+	zone        *invertedZone
+	doc, length uint32
+	inverseNorm float32
+	onceLevel   uint8 // of a word that occurs once
+}
+
+type occurrence struct{ passage, position, form uint32 }
+
+func (v *inverter) reset() {
+	v.zones, v.passages, v.stream, v.position = map[string]*invertedZone{}, v.passages[:0], v.stream[:0], v.position[:0]
+	clear(v.total)
+}
+
+func (v *inverter) zone(name string) *invertedZone {
+	if v.zones[name] == nil {
+		v.zones[name] = new(invertedZone)
+	}
+	return v.zones[name]
+}
+
+// addText adds words from a position on, and returns the position after them.
+func (v *inverter) addText(text []byte, position uint32) uint32 {
+	v.stream = v.appendWords(v.stream, text)
+	for ; len(v.position) < len(v.stream); position++ {
+		v.position = append(v.position, position)
+	}
+	return position
+}
+
+// truncate drops the words from a place in the stream on.
+func (v *inverter) truncate(n int) { v.stream, v.position = v.stream[:n], v.position[:n] }
+
+// addPassage files the next stretch of the stream under a zone of a record.
+func (v *inverter) addPassage(zone *invertedZone, doc uint32, words []uint32) {
+	for len(v.frequency) < len(v.terms) {
+		v.frequency, v.total = append(v.frequency, 0), append(v.total, 0)
+	}
+	for _, word := range words {
+		v.frequency[v.words[word].term]++
+	}
+	var norm weights.Norm
+	for _, word := range words {
+		term := v.words[word].term
+		norm.Add(int(v.frequency[term])) // 0 after the term's first occurrence, which adds nothing
+		v.total[term] += v.frequency[term]
+		v.frequency[term] = 0
+	}
+	p := passage{zone: zone, doc: doc, length: uint32(len(words)), inverseNorm: norm.Inverse()}
+	zone.add(doc, len(words), p.inverseNorm)
+	if len(words) > 0 {
+		p.onceLevel = weights.Level(1, len(words), p.inverseNorm)
+		v.passages = append(v.passages, p)
+	}
+}
+
+func (v *inverter) write(w *segmentWriter) {
+	for number, name := range slices.Sorted(maps.Keys(v.zones)) {
+		v.zones[name].number = number
+		w.addZone(name, &v.zones[name].zoneRows)
+	}
+	w.startTerms()
+	var key []byte
+	start := uint32(0)
+	for _, term := range v.sortByTerm() {
+		v.addLists(&w.terms, v.sorted[start:v.total[term]])
+		start, key = v.total[term], append(key[:0], v.terms[term].text...)
+		w.endTerm(key, v.terms[term].forms)
+	}
+	w.endTerms()
+}
+
+// sortByTerm fills v.sorted by a counting sort, and returns the terms in order.
+// It leaves in v.total where each term's occurrences end.
+func (v *inverter) sortByTerm() []uint32 {
+	var terms []uint32
+	for term, n := range v.total {
+		if n > 0 {
+			terms = append(terms, uint32(term))
+		}
+	}
+	slices.SortFunc(terms, func(a, b uint32) int { return strings.Compare(v.terms[a].text, v.terms[b].text) })
+	start := uint32(0)
+	for _, term := range terms {
+		start, v.total[term] = start+v.total[term], start
+	}
+	v.sorted = slices.Grow(v.sorted[:0], len(v.stream))[:len(v.stream)]
+	i := uint32(0)
+	for number, p := range v.passages {
+		for end := i + p.length; i < end; i++ {
+			word := v.words[v.stream[i]]
+			v.sorted[v.total[word.term]] = occurrence{uint32(number), v.position[i], word.form}
+			v.total[word.term]++
+		}
+	}
+	return terms
+}
+
+func (v *inverter) addLists(t *termWriter, occurrences []occurrence) {
+	for i := 0; i < len(occurrences); {
+		first := i
+		p := &v.passages[occurrences[i].passage]
+		list := t.list(p.zone.number)
+		for ; i < len(occurrences) && occurrences[i].passage == occurrences[first].passage; i++ {
+			list.addOccurrence(occurrences[i].position, occurrences[i].form)
+		}
+		level := p.onceLevel
+		if i-first > 1 {
+			level = weights.Level(i-first, int(p.length), p.inverseNorm)
+		}
+		list.endPosting(p.doc, level)
+	}
+}

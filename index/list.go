@@ -1,0 +1,267 @@
+package index
+
+import (
+	"encoding/binary"
+	"iter"
+	"math/bits"
+
+	"github.com/zonalsearch/zonal/internal/packed"
+	"github.com/zonalsearch/zonal/internal/window"
+)
+
+// A List is the postings of one term in one zone: its term.zone list. Its bytes are
+//
+//	length of the directory
+//	directory   for each window with postings: the gap from the window before,
+//	            count<<5 | greatest level<<1 | has a frequency over 1, and if so
+//	            the greatest frequency in one byte, where 255 stands for any more
+//	postings    sparse: two bytes each, the record within its window<<4 | level
+//	            dense: for every window, a bitset and four bits of level a record
+//	offsets     four bytes for each group of 64 postings after the first
+//	groups      the width of a position and of a form, in a byte each; the number
+//	            of occurrences beyond one a posting; if there are any, a bit for
+//	            each occurrence, set on a posting's last; position and form of
+//	            each occurrence, packed
+//
+// Lengths, gaps and counts are variable-byte. Postings are used where they lie,
+// with no decoding. A level bounds the posting's score; see [weights.Level].
+type List struct {
+	Zone  int
+	Count int
+	Dense bool
+
+	directory, postings, positions []byte
+}
+
+const (
+	groupPostings = 64
+	denseBytes    = window.Size/8 + window.Size/2
+	// From this many postings a window, vector kernels repay the larger form.
+	densePostings = 448
+	// ManyOccurrences stands in a [Block] for that frequency or any greater.
+	ManyOccurrences = 255
+)
+
+func isDense(count, records int) bool { return count >= densePostings*window.Count(records) }
+
+func (l *List) open(data []byte, records int) {
+	r := packed.Reader(data)
+	l.directory = r.Bytes(r.Int())
+	size := 2 * l.Count
+	if l.Dense = isDense(l.Count, records); l.Dense {
+		size = denseBytes * window.Count(records)
+	}
+	l.postings, l.positions = r[:size], r[size:]
+}
+
+// Size returns the bytes of the list's record numbers, and of its frequencies and positions.
+func (l *List) Size() (records, positions int) {
+	return len(l.directory) + len(l.postings), len(l.positions)
+}
+
+// A Block is the part of a list that lies in one window.
+type Block struct {
+	Window uint32
+	// Start is the rank in the list of the block's first posting.
+	Start        uint32
+	Count        uint16
+	MaxLevel     uint8
+	MaxFrequency uint8
+}
+
+// Blocks yields the list's blocks in order.
+func (l *List) Blocks() iter.Seq[Block] {
+	return func(yield func(Block) bool) {
+		var b Block
+		for directory := l.directory; len(directory) > 0; {
+			if directory = b.next(directory); !yield(b) {
+				return
+			}
+		}
+	}
+}
+
+func (b *Block) next(directory []byte) []byte {
+	var gap, packedCount uint32
+	if len(directory) > 2 && (directory[0]|directory[1]&directory[2])&0x80 == 0 { // one byte, then one or two
+		long := uint32(directory[1] >> 7)
+		gap, packedCount = uint32(directory[0]), uint32(directory[1]&0x7f)|uint32(directory[2])<<7&-long
+		directory = directory[2+long:]
+	} else {
+		r := packed.Reader(directory)
+		gap, packedCount = uint32(r.Int()), uint32(r.Int())
+		directory = r
+	}
+	b.Window, b.Start = b.Window+gap, b.Start+uint32(b.Count)
+	b.Count, b.MaxLevel, b.MaxFrequency = uint16(packedCount>>5), uint8(packedCount>>1&15), 1
+	if packedCount&1 != 0 {
+		b.MaxFrequency, directory = directory[0], directory[1:]
+	}
+	return directory
+}
+
+// Entries returns the postings of a block of a sparse list.
+func (l *List) Entries(b *Block) []uint16 {
+	return packed.View[uint16](l.postings[2*b.Start : 2*(b.Start+uint32(b.Count))])
+}
+
+// Bits returns the records of a block of a dense list.
+func (l *List) Bits(b *Block) *window.Bits {
+	return &packed.View[window.Bits](l.postings[int(b.Window)*(window.Size/8):])[0]
+}
+
+// Levels returns the levels of a block of a dense list.
+func (l *List) Levels(b *Block) *window.Levels {
+	return (*window.Levels)(l.postings[len(l.postings)/denseBytes*(window.Size/8)+int(b.Window)*(window.Size/2):])
+}
+
+// AddTo adds the records of a block to bits.
+func (l *List) AddTo(bits *window.Bits, b *Block) {
+	if l.Dense {
+		bits.Or(l.Bits(b))
+	} else {
+		bits.AddEntries(l.Entries(b))
+	}
+}
+
+// Find returns the rank in the list of a record of the block's window.
+func (l *List) Find(b *Block, doc uint32) (rank int, ok bool) {
+	if l.Dense {
+		if bits := l.Bits(b); bits.Has(doc) {
+			return int(b.Start) + bits.Rank(doc), true
+		}
+		return 0, false
+	}
+	i, ok := window.Search(l.Entries(b), doc)
+	return int(b.Start) + i, ok
+}
+
+// Postings yields the record and level of each posting of a block.
+func (l *List) Postings(b *Block) iter.Seq2[uint32, uint8] {
+	return func(yield func(uint32, uint8) bool) {
+		base := b.Window << window.Shift
+		if !l.Dense {
+			for _, entry := range l.Entries(b) {
+				if !yield(base|uint32(entry>>4), uint8(entry&15)) {
+					return
+				}
+			}
+			return
+		}
+		levels := l.Levels(b)
+		for doc := range l.Bits(b).All() {
+			if !yield(base|doc, levels.At(doc)) {
+				return
+			}
+		}
+	}
+}
+
+// Occurrences are the places of a term in one zone of one record, in order.
+type Occurrences struct {
+	// Len is the term's frequency.
+	Len       int
+	first     int
+	values    packed.Ints
+	formWidth uint
+}
+
+// At returns the position of an occurrence, and which of the term's forms it has.
+func (o *Occurrences) At(i int) (position, form uint32) {
+	v := o.values.At(o.first + i)
+	return uint32(v >> (o.formWidth & 63)), uint32(v & (1<<(o.formWidth&63) - 1))
+}
+
+// openGroup points o at the values of the group that holds a rank, and returns
+// the bits that end its postings, or nil if each has one occurrence.
+func (l *List) openGroup(rank int, o *Occurrences) (ends []byte) {
+	group, start := rank/groupPostings, 4*((l.Count-1)/groupPostings)
+	if group > 0 {
+		start += int(binary.LittleEndian.Uint32(l.positions[4*(group-1):]))
+	}
+	header := l.positions[start:]
+	r := packed.Reader(header[2:])
+	if extra := r.Int(); extra > 0 {
+		size := (min(groupPostings, l.Count-group*groupPostings) + extra + 7) / 8
+		ends, r = r[:size+8], r[size:]
+	}
+	o.formWidth = uint(header[1])
+	o.values = packed.New(r, uint(header[0])+o.formWidth)
+	return ends
+}
+
+// Occurrences sets o to the occurrences of the posting with a rank.
+func (l *List) Occurrences(rank int, o *Occurrences) {
+	ends := l.openGroup(rank, o)
+	if o.first, o.Len = rank%groupPostings, 1; ends != nil {
+		if o.first > 0 {
+			o.first = selectBit(ends, o.first-1) + 1
+		}
+		o.Len = runLength(ends, o.first)
+	}
+}
+
+// Frequency returns the term's frequency in the posting of a block with a rank.
+func (l *List) Frequency(b *Block, rank int) int {
+	if b.MaxFrequency == 1 {
+		return 1
+	}
+	var o Occurrences
+	l.Occurrences(rank, &o)
+	return o.Len
+}
+
+// A Posting is a record with a term's occurrences in one of its zones.
+type Posting struct {
+	Doc   uint32
+	Level uint8
+	Occurrences
+}
+
+// All yields every posting in order, those of deleted records too.
+func (l *List) All() iter.Seq[*Posting] {
+	return func(yield func(*Posting) bool) {
+		var p Posting
+		var ends []byte
+		rank := 0
+		for b := range l.Blocks() {
+			for p.Doc, p.Level = range l.Postings(&b) {
+				if p.first += p.Len; rank%groupPostings == 0 {
+					ends, p.first, p.Len = l.openGroup(rank, &p.Occurrences), 0, 1
+				}
+				if ends != nil {
+					p.Len = runLength(ends, p.first)
+				}
+				if rank++; !yield(&p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// runLength returns the number of bits from start up to and with the next set one.
+func runLength(b []byte, start int) int {
+	for bit := start; ; bit += 56 {
+		if word := binary.LittleEndian.Uint64(b[bit>>3:]) >> (bit & 7); word != 0 {
+			return bit + bits.TrailingZeros64(word) + 1 - start
+		}
+	}
+}
+
+// selectBit returns the place of the set bit that has n set bits before it.
+func selectBit(b []byte, n int) int {
+	for place := 0; ; place += 64 {
+		word := binary.LittleEndian.Uint64(b[place>>3:])
+		if ones := bits.OnesCount64(word); n >= ones {
+			n -= ones
+			continue
+		}
+		for half := 32; half > 0; half >>= 1 {
+			below := bits.OnesCount64(word << (64 - half))
+			skip := (below - n - 1) >> 63 // all ones when the bit lies in the upper half
+			n, word, place = n-below&skip, word>>(half&skip), place+half&skip
+		}
+		return place
+	}
+}

@@ -1,0 +1,127 @@
+package index
+
+import (
+	"bytes"
+	"maps"
+
+	"github.com/zonalsearch/zonal/internal/dict"
+	"github.com/zonalsearch/zonal/loaders"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// patching is what a transaction needs to turn patches into puts.
+type patching struct {
+	// pending holds the versions that are not installed yet. It is nil until the
+	// first patch, because it costs each change a look at its id.
+	pending map[string]pendingVersion
+	patcher zones.Patcher
+	reader  RecordReader
+	cursor  dict.Cursor
+}
+
+type pendingVersion struct {
+	record []byte // nil after a delete
+	chunk  *chunk
+}
+
+// resolve finds the id of a change that needs one now, and makes a patch a whole
+// record. It rejects a bad change, and returns only errors of the index.
+func (t *transaction) resolve(c *change) error {
+	if c.Op == loaders.Patch && t.pending == nil {
+		if err := t.drain(); err != nil {
+			return err
+		}
+		t.pending = map[string]pendingVersion{}
+	}
+	if c.Op == loaders.Put && t.pending == nil {
+		return nil
+	}
+	idMember, err := t.readID(c)
+	if err != nil {
+		c.reject(err)
+		return nil
+	}
+	if c.Op == loaders.Patch {
+		if err := t.applyPatch(c, idMember); err != nil || c.err != nil {
+			return err
+		}
+	}
+	if c.Op == loaders.Delete {
+		c.JSON = nil
+	}
+	if t.pending != nil {
+		t.pending[c.ID] = pendingVersion{c.JSON, t.chunk}
+	}
+	return nil
+}
+
+// readID sets the ID of a change, and returns the name of the member it came from.
+func (t *transaction) readID(c *change) (member string, err error) {
+	if c.Op == loaders.Delete && c.JSON == nil {
+		return "", nil
+	}
+	values, err := splitRecord(c.JSON, t.splitter)
+	if err != nil || c.ID != "" {
+		return "", err
+	}
+	id, err := zones.FindID(values, t.idField)
+	if err != nil {
+		return "", err
+	}
+	if id.Path == nil {
+		return "", missingID(t.idField)
+	}
+	if c.ID = string(id.Text); c.Op == loaders.Put && t.idField == "" {
+		t.idField = id.Path.Name
+	}
+	return id.Path.Name, nil
+}
+
+func (t *transaction) applyPatch(c *change, idMember string) error {
+	version, isPending := t.pending[c.ID]
+	if isPending && t.options.SkipBad != nil { // that version may yet be skipped
+		if err := t.drain(); err != nil {
+			return err
+		}
+		isPending = false
+	}
+	if !isPending {
+		var err error
+		if version.record, err = t.installedVersion(c.ID); err != nil {
+			return err
+		}
+	}
+	if version.record == nil {
+		c.reject(notFound(c.ID))
+		return nil
+	}
+	patched, err := t.patcher.Append(make([]byte, 0, len(version.record)+len(c.JSON)), version.record, bytes.TrimSpace(c.JSON), idMember)
+	if err != nil {
+		c.reject(err)
+	}
+	c.JSON = patched
+	return nil
+}
+
+func (t *transaction) installedVersion(id string) (record []byte, err error) {
+	t.mu.Lock() // keeps a merge from letting go of the segment
+	defer t.mu.Unlock()
+	err = guard(t.store.fs, t.segments, func() error {
+		if i, doc, ok := findIn(t.segments, []byte(id), &t.cursor); ok {
+			record = t.reader.Record(t.segments[i], doc)
+		}
+		return nil
+	})
+	return record, err
+}
+
+func (t *transaction) forgetInstalled() {
+	maps.DeleteFunc(t.pending, func(_ string, v pendingVersion) bool {
+		select {
+		case <-v.chunk.installed:
+			return true
+		default:
+			return false
+		}
+	})
+}

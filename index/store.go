@@ -1,0 +1,274 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/zonalsearch/zonal/internal/checked"
+	"github.com/zonalsearch/zonal/internal/vfs"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// Errors about the state of a store.
+var (
+	ErrClosed   = errors.New("the index is closed")
+	ErrReadOnly = errors.New("the index is open read-only")
+	ErrLocked   = vfs.ErrLocked
+)
+
+// Options tune a [Store]. The zero value suits most uses.
+type Options struct {
+	// ReadOnly takes no lock and writes nothing. The store follows the commits
+	// of whichever process writes.
+	ReadOnly bool
+	// MemoryBudget is roughly the most heap, in bytes, that a load's buffers
+	// take: 256 MiB by default.
+	MemoryBudget int
+}
+
+// A Store is an index in a folder. It is safe for concurrent use.
+type Store struct {
+	fs      vfs.FS
+	options Options
+	current atomic.Pointer[Snapshot] // nil once closed
+	closing sync.Once
+
+	// Holding the turn gives the right to commit, or in a reader to refresh.
+	turn       chan struct{}
+	lock       io.Closer
+	generation uint64
+	header     []byte // the first line of the manifest that a reader has open
+	checkedAt  atomic.Int64
+
+	queue  writeQueue
+	merges mergeScheduler
+	// compacting keeps two compactions from merging the same segments.
+	compacting sync.Mutex
+}
+
+// Open opens the index in a folder. A writer makes one if the folder is empty.
+func Open(folder vfs.FS, options Options) (*Store, error) {
+	s := &Store{fs: folder, options: options, turn: make(chan struct{}, 1)}
+	s.merges.start(s)
+	var err error
+	if options.ReadOnly {
+		err = s.reload()
+	} else {
+		err = s.openForWriting()
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Store) openForWriting() error {
+	if _, err := s.ownFiles(); err != nil { // before the lock adds a file to the folder
+		return err
+	}
+	lock, err := s.fs.Lock()
+	if err != nil {
+		return err
+	}
+	s.lock = lock
+	names, err := s.ownFiles()
+	if err != nil {
+		return err
+	}
+	if !slices.Contains(names, ManifestName) {
+		empty := newSnapshot(s.fs, &zones.Schema{}, nil)
+		empty.index = strings.ToLower(rand.Text())
+		s.current.Store(empty)
+		return s.writeManifest(empty)
+	}
+	if err := s.reload(); err != nil {
+		return err
+	}
+	// The last writer may have died before its manifest was durable. Until it
+	// is, the files of the commit before must stay.
+	if err := s.fs.SyncDir(); err != nil {
+		return err
+	}
+	current := s.current.Load()
+	s.generation = current.Generation
+	for _, name := range names {
+		inUse := slices.ContainsFunc(current.Segments, func(segment *Segment) bool { return segment.name == name })
+		if name == nextManifestName || (segmentName.MatchString(name) && !inUse) {
+			_ = s.fs.Remove(name) // garbage does no harm, and the next writer tries again
+		}
+	}
+	return nil
+}
+
+// ownFiles lists the folder, and refuses one that is neither an index nor empty.
+func (s *Store) ownFiles() ([]string, error) {
+	names, err := s.fs.List()
+	if err != nil || slices.Contains(names, ManifestName) {
+		return names, err
+	}
+	for _, name := range names {
+		switch {
+		case segmentName.MatchString(name):
+			return nil, checked.Damaged(s.fs.Path(ManifestName), "it is missing")
+		case name != vfs.LockName && name != nextManifestName && name != "lost+found" && name != ".DS_Store":
+			return nil, fmt.Errorf("%s is not an index and holds other files, such as %q; name a new or empty folder", s.fs.Path(""), name)
+		}
+	}
+	return names, nil
+}
+
+// reload makes the folder's manifest the current snapshot.
+func (s *Store) reload() error {
+	var failed []byte
+	for {
+		data, err := vfs.ReadFile(s.fs, ManifestName)
+		if errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("no index at %s: %w", s.fs.Path(""), err)
+		} else if err != nil {
+			return err
+		}
+		err = s.load(data)
+		// A writer may have removed a segment after replacing this manifest.
+		if !errors.Is(err, fs.ErrNotExist) || bytes.Equal(data, failed) {
+			return err
+		}
+		failed = data
+	}
+}
+
+func (s *Store) load(data []byte) error {
+	m, err := DecodeManifest(s.fs.Path(ManifestName), data)
+	if err != nil {
+		return err
+	}
+	open := map[string]*Segment{}
+	old := s.current.Load()
+	if old != nil {
+		for _, segment := range old.Segments {
+			open[segment.name] = segment
+		}
+	}
+	segments := make([]*Segment, len(m.Files))
+	for i, f := range m.Files {
+		segment := open[f.Name]
+		if segment == nil {
+			if segment, err = openSegment(s.fs, f.Name); err != nil {
+				return err
+			}
+			defer segment.release()
+		}
+		if segments[i], err = segment.as(f); err != nil {
+			return err
+		}
+	}
+	next := newSnapshot(s.fs, m.Schema, segments)
+	next.index, next.Generation = m.Index, m.Generation
+	s.header = bytes.Clone(data[:bytes.IndexByte(data, '\n')])
+	if s.current.Store(next); old != nil {
+		old.Release()
+	}
+	return nil
+}
+
+// A reader looks for a new commit when its last look is older than this.
+const refreshInterval = 20 * time.Millisecond
+
+var processStart = time.Now()
+
+// Snapshot returns the latest commit. The caller releases it.
+func (s *Store) Snapshot() (*Snapshot, error) {
+	if s.options.ReadOnly && time.Since(processStart)-time.Duration(s.checkedAt.Load()) > refreshInterval {
+		select {
+		case s.turn <- struct{}{}:
+			err := s.refresh()
+			if s.endTurn(); err != nil {
+				return nil, err
+			}
+		default: // another search is looking
+		}
+	}
+	for {
+		current := s.current.Load()
+		if current == nil {
+			return nil, ErrClosed
+		}
+		if current.hold() {
+			return current, nil
+		}
+	}
+}
+
+// Refresh makes a read-only store pick up the latest commit now.
+func (s *Store) Refresh(ctx context.Context) error {
+	if !s.options.ReadOnly {
+		return nil
+	}
+	if err := s.takeTurn(ctx); err != nil {
+		return err
+	}
+	defer s.endTurn()
+	return s.refresh()
+}
+
+func (s *Store) refresh() error {
+	if s.current.Load() == nil {
+		return ErrClosed
+	}
+	now := time.Since(processStart)
+	header := make([]byte, len(s.header))
+	if r, err := s.fs.Open(ManifestName); err == nil { // reload reports any failure
+		_, _ = io.ReadFull(r, header)
+		_ = r.Close()
+	}
+	if !bytes.Equal(header, s.header) {
+		if err := s.reload(); err != nil {
+			return err
+		}
+	}
+	s.checkedAt.Store(int64(now))
+	return nil
+}
+
+func (s *Store) takeTurn(ctx context.Context) error {
+	select {
+	case s.turn <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if s.current.Load() == nil {
+		s.endTurn()
+		return ErrClosed
+	}
+	return nil
+}
+
+func (s *Store) endTurn() { <-s.turn }
+
+// Close waits for the write and the merges under way, and frees the folder.
+// Searches that have started finish. It returns the error of a background merge
+// that failed and has not succeeded since; no commit is lost by that.
+func (s *Store) Close() (err error) {
+	s.closing.Do(func() {
+		_, inMemory := s.fs.(*vfs.Memory)
+		err = s.merges.stop(inMemory)
+		s.turn <- struct{}{}
+		defer s.endTurn()
+		if current := s.current.Swap(nil); current != nil {
+			current.Release()
+		}
+		if s.lock != nil {
+			err = errors.Join(err, s.lock.Close())
+		}
+	})
+	return err
+}

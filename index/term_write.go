@@ -1,0 +1,158 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/zonalsearch/zonal/internal/checked"
+	"github.com/zonalsearch/zonal/internal/dict"
+	"github.com/zonalsearch/zonal/internal/packed"
+	"github.com/zonalsearch/zonal/internal/window"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// A termWriter takes the lists of each term, in order of term.
+type termWriter struct {
+	dictionary dict.Builder
+	words      []word
+
+	// The current term's lists. slots[zone] is one more than the zone's place in them.
+	zones []int
+	lists []*postings
+	slots []int
+
+	holders          window.Set
+	counts, renumber []uint32
+	order            []int
+	payload, forms   []byte
+}
+
+type word struct {
+	text, term  string
+	occurrences int
+}
+
+// list returns the current term's list for a zone.
+func (t *termWriter) list(zone int) *postings {
+	if t.slots[zone] == 0 {
+		if t.zones = append(t.zones, zone); len(t.lists) < len(t.zones) {
+			t.lists = append(t.lists, new(postings))
+		}
+		t.slots[zone] = len(t.zones)
+	}
+	return t.lists[t.slots[zone]-1]
+}
+
+// startTerms follows the last zone.
+func (w *segmentWriter) startTerms() {
+	w.terms.slots, w.terms.holders = make([]int, len(w.Zones)), window.NewSet(w.Records)
+	w.Lists[0] = w.out.Len()
+}
+
+// endTerm files the current lists, if any, under term. Their occurrences index forms.
+func (w *segmentWriter) endTerm(term []byte, forms []string) {
+	const commonShare = 16
+	t := &w.terms
+	if len(t.zones) == 0 {
+		return
+	}
+	lists := t.lists[:len(t.zones)]
+	offset, records, anyZone := w.out.Len()-w.Lists[0], len(lists[0].docs), 0
+	if len(lists) > 1 || records*commonShare >= len(t.holders)*window.Size {
+		records = t.markHolders(lists)
+		if records*commonShare >= len(t.holders)*window.Size {
+			w.out.Add(packed.Raw(t.holders))
+			anyZone = 1
+		}
+		t.clearHolders(lists)
+	}
+	t.rankForms(term, forms, lists)
+	t.payload = packed.AppendInt(t.payload[:0], records<<1|anyZone)
+	t.payload = append(packed.AppendInt(t.payload, len(t.forms)), t.forms...)
+	t.payload = packed.AppendInt(t.payload, offset)
+	slices.Sort(t.zones)
+	for _, zone := range t.zones {
+		p := t.list(zone)
+		w.buffer = p.appendList(w.buffer[:0], w.Records, t.renumber)
+		for _, n := range [...]int{zone, len(p.docs), w.out.Add(w.buffer)[1]} {
+			t.payload = packed.AppendInt(t.payload, n)
+		}
+		p.reset()
+		t.slots[zone] = 0
+	}
+	t.zones = t.zones[:0]
+	t.dictionary.Add(term, t.payload)
+}
+
+func (t *termWriter) markHolders(lists []*postings) (records int) {
+	for _, p := range lists {
+		for _, doc := range p.docs {
+			word := &t.holders[doc>>window.Shift][doc&window.Mask>>6]
+			records += int(^*word >> (doc & 63) & 1)
+			*word |= 1 << (doc & 63)
+		}
+	}
+	return records
+}
+
+func (t *termWriter) clearHolders(lists []*postings) {
+	for _, p := range lists {
+		for _, doc := range p.docs {
+			t.holders[doc>>window.Shift][doc&window.Mask>>6] = 0
+		}
+	}
+}
+
+// rankForms numbers the forms in use, commonest first, so that most groups of
+// occurrences need few bits or none for them.
+func (t *termWriter) rankForms(term []byte, forms []string, lists []*postings) {
+	t.counts = append(t.counts[:0], make([]uint32, len(forms))...)
+	t.renumber = append(t.renumber[:0], t.counts...)
+	for _, p := range lists {
+		if len(forms) == 1 {
+			t.counts[0] += uint32(len(p.forms))
+			continue
+		}
+		for _, form := range p.forms {
+			t.counts[form]++
+		}
+	}
+	t.order, t.forms = t.order[:0], t.forms[:0]
+	for form, n := range t.counts {
+		if n > 0 {
+			t.order = append(t.order, form)
+		}
+	}
+	slices.SortFunc(t.order, func(a, b int) int { return cmp.Or(cmp.Compare(t.counts[b], t.counts[a]), a-b) })
+	for rank, form := range t.order {
+		text := forms[form]
+		t.renumber[form] = uint32(rank)
+		shared := dict.SharedPrefix(text, term)
+		if len(t.order) > 1 || text != string(term) {
+			t.forms = append(packed.AppendInt(packed.AppendInt(t.forms, shared), len(text)-shared), text[shared:]...)
+		}
+		if !zones.HasDigit(text) {
+			stem := text[:shared]
+			if shared < len(term) {
+				stem = string(term)
+			}
+			t.words = append(t.words, word{text, stem, int(t.counts[form])})
+		}
+	}
+}
+
+func (w *segmentWriter) endTerms() {
+	t := &w.terms
+	w.Lists = checked.Span{w.Lists[0], w.out.Len() - w.Lists[0]}
+	w.Terms = t.dictionary.Finish(w.out)
+	slices.SortFunc(t.words, func(a, b word) int { return strings.Compare(a.text, b.text) })
+	for _, word := range t.words {
+		shared := dict.SharedPrefix(word.text, word.term)
+		t.payload = append(packed.AppendInt(packed.AppendInt(t.payload[:0], word.occurrences), shared), word.term[shared:]...)
+		w.buffer = append(w.buffer[:0], word.text...)
+		t.dictionary.Add(w.buffer, t.payload)
+	}
+	w.Words = t.dictionary.Finish(w.out)
+	t.words = t.words[:0]
+}

@@ -1,0 +1,282 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/zonalsearch/zonal/loaders"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// A transaction turns a stream of changes into one commit. The caller's
+// goroutine cuts the stream into chunks. Workers build a segment from each chunk
+// in parallel, and install them in order, so that a later change always wins.
+type transaction struct {
+	store   *Store
+	options LoadOptions
+	ctx     context.Context
+	workers *errgroup.Group
+	// builders holds an entry, perhaps nil, for each chunk that may be in work.
+	builders chan *builder
+
+	// These belong to the caller's goroutine.
+	schema     *zones.Schema // as the transaction began; workers read it too
+	chunk      *chunk
+	chunkBytes int
+	maxBytes   int
+	installed  <-chan struct{} // closed once the last chunk sent is installed
+	identity
+	patching
+	rebuilding bool
+	summary    *Report
+
+	mu       sync.Mutex
+	segments []*Segment
+	// own holds the segments that the transaction made; true while in a merge.
+	own map[*segmentFile]bool
+	inference
+	changes int
+}
+
+// A commitFailure is no fault of the changes that were being committed.
+type commitFailure struct{ error }
+
+func (e commitFailure) Unwrap() error { return e.error }
+
+// transact commits the changes that feed adds. The caller holds the turn.
+func (s *Store) transact(ctx context.Context, options LoadOptions, feed func(*transaction) error) error {
+	base := s.current.Load()
+	if base == nil {
+		return ErrClosed
+	}
+	t := &transaction{store: s, options: options, own: map[*segmentFile]bool{}}
+	defer func() {
+		for file := range t.own {
+			file.release()
+		}
+	}()
+	schema, reindex, err := nextSchema(base.Schema, options)
+	if err != nil {
+		return err
+	}
+	if t.rebuilding = reindex && !options.Replace && base.Live > 0; !t.rebuilding && !options.Replace {
+		t.segments = base.Segments
+	}
+	t.idField = schema.ID
+	err = t.run(ctx, schema, func() error {
+		if t.rebuilding {
+			if err := t.addStored(base.Segments, schema.ID == base.Schema.ID); err != nil {
+				return err
+			}
+		}
+		return feed(t)
+	})
+	if err != nil {
+		return err
+	}
+	if options.Replace && len(t.segments) == 0 {
+		return errors.New("the feed holds no good record, so the index is left as it was")
+	}
+	schema, guessedWrong := t.conclude(base.Schema)
+	if guessedWrong {
+		if schema, err = t.reindexOwn(ctx, schema); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(ctx.Err(), schema.Validate()); err != nil {
+		return err
+	}
+	t.summarise(schema)
+	if t.changes == 0 && options.Schema == nil && options.ID == "" {
+		return nil
+	}
+	if err := s.commit(schema, t.segments); err != nil {
+		return commitFailure{err}
+	}
+	return nil
+}
+
+// run indexes what feed adds under a schema, and waits for the workers.
+func (t *transaction) run(ctx context.Context, schema *zones.Schema, feed func() error) error {
+	const (
+		defaultBudget = 256 << 20
+		heapPerByte   = 8 // of a chunk in work, garbage included
+		usefulChunk   = 2 << 20
+	)
+	budget := cmp.Or(t.store.options.MemoryBudget, defaultBudget)
+	workers := max(1, min(runtime.GOMAXPROCS(0), budget/heapPerByte/usefulChunk))
+	t.maxBytes = min(budget/heapPerByte/workers, 64<<20)
+	t.chunkBytes = min(t.maxBytes, usefulChunk) // short inputs use every core too
+	t.builders = make(chan *builder, workers)
+	for range workers {
+		t.builders <- nil
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	t.workers, t.ctx = errgroup.WithContext(ctx)
+	t.schema, t.chunk, t.splitter = schema, new(chunk), zones.NewSplitter(schema)
+	t.inference = inference{survey: zones.Survey{}, guesses: map[string][]zones.Field{}, found: map[string]*finding{}}
+
+	err := feed()
+	if err == nil {
+		err = t.flush()
+	}
+	if err != nil && t.ctx.Err() == nil {
+		cancel()
+		_ = t.workers.Wait() // they can only report this cancellation
+		return err
+	}
+	return cmp.Or(t.workers.Wait(), err)
+}
+
+// addAll adds a stream. An error of the stream's own waits its turn, so that the
+// first bad line is the one reported.
+func (t *transaction) addAll(source loaders.Source, report *Report) error {
+	for record, err := range source {
+		if err := t.add(change{Record: record, report: report, err: err}); err != nil {
+			return err
+		}
+		if bad, ok := errors.AsType[*loaders.Error](err); err != nil && (!ok || !bad.Skippable || t.options.SkipBad == nil) {
+			return cmp.Or(t.drain(), err)
+		}
+	}
+	return nil
+}
+
+func (t *transaction) add(c change) error {
+	const overhead = 200 // of the structures that each change needs
+	if c.err == nil {
+		if err := t.resolve(&c); err != nil {
+			return err
+		}
+	}
+	t.chunk.changes = append(t.chunk.changes, c)
+	if t.chunk.bytes += len(c.JSON) + overhead; t.chunk.bytes >= t.chunkBytes {
+		t.chunkBytes = min(t.maxBytes, 2*t.chunkBytes)
+		return t.flush()
+	}
+	if len(t.chunk.changes)%256 == 0 {
+		return t.ctx.Err()
+	}
+	return nil
+}
+
+// flush hands the chunk to a worker, and waits while all of them are busy.
+func (t *transaction) flush() error {
+	c := t.chunk
+	if len(c.changes) == 0 {
+		return nil
+	}
+	t.identify(c)
+	var b *builder
+	select {
+	case b = <-t.builders:
+	case <-t.ctx.Done():
+		return t.ctx.Err()
+	}
+	if b == nil {
+		b = &builder{schema: t.schema, splitter: zones.NewSplitter(t.schema)}
+		b.analyzer, _ = zones.NewAnalyzer(t.schema.Language) // the schema is valid
+	}
+	c.after, c.installed = t.installed, make(chan struct{})
+	t.installed, t.chunk = c.installed, &chunk{changes: make([]change, 0, len(c.changes))}
+	t.forgetInstalled()
+	t.workers.Go(func() error {
+		defer func() { t.builders <- b }()
+		return t.process(c, b)
+	})
+	return nil
+}
+
+// drain waits until every change so far is installed.
+func (t *transaction) drain() error {
+	if err := t.flush(); err != nil {
+		return err
+	}
+	return t.waitFor(t.installed)
+}
+
+func (t *transaction) waitFor(installed <-chan struct{}) error {
+	if installed != nil {
+		select {
+		case <-installed:
+		case <-t.ctx.Done():
+		}
+	}
+	return t.ctx.Err()
+}
+
+func (t *transaction) deleteWhere(ctx context.Context, choose func(context.Context, *Snapshot) ([]string, error), report *Report) error {
+	if err := t.drain(); err != nil {
+		return err
+	}
+	t.mu.Lock()
+	schema, _ := t.conclude(t.schema)
+	snapshot := newSnapshot(t.store.fs, schema, t.segments)
+	t.mu.Unlock()
+	defer snapshot.Release()
+	var ids []string
+	err := snapshot.Read(func() (err error) {
+		ids, err = choose(ctx, snapshot)
+		return err
+	})
+	for _, id := range ids {
+		if err == nil {
+			err = t.add(change{Record: loaders.Record{Op: loaders.Delete, ID: id}, report: report})
+		}
+	}
+	return err
+}
+
+// addStored adds the live records of segments, which the caller holds, again.
+func (t *transaction) addStored(segments []*Segment, keepIDs bool) error {
+	unreported := new(Report)
+	return guard(t.store.fs, segments, func() error {
+		for id, record := range liveRecords(segments) {
+			c := change{Record: loaders.Record{JSON: bytes.Clone(record)}, report: unreported, storedID: string(id)}
+			if keepIDs {
+				c.ID = c.storedID
+			}
+			if err := t.add(c); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// reindexOwn indexes the transaction's records again, now that all of them have
+// had their say on the types, and returns the schema with what that found.
+func (t *transaction) reindexOwn(ctx context.Context, schema *zones.Schema) (*zones.Schema, error) {
+	var wrong []*Segment
+	t.segments = slices.DeleteFunc(slices.Clone(t.segments), func(s *Segment) bool {
+		_, isOwn := t.own[s.segmentFile]
+		if isOwn {
+			wrong = append(wrong, s)
+			delete(t.own, s.segmentFile)
+		}
+		return isOwn
+	})
+	defer releaseAll(wrong)
+	for name, f := range schema.Fields {
+		if t.guesses[name] != nil && f.Type != zones.Text { // only the final type has real strays
+			f.Weight = nil
+			schema.Fields[name] = f
+		}
+	}
+	notes := t.notes
+	t.patching = patching{}
+	if err := t.run(ctx, schema, func() error { return t.addStored(wrong, true) }); err != nil {
+		return nil, err
+	}
+	schema, _ = t.conclude(schema)
+	t.notes = notes
+	return schema, nil
+}

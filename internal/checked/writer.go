@@ -1,0 +1,62 @@
+package checked
+
+import (
+	"encoding/binary"
+	"io"
+)
+
+// A Writer writes a file's content and then its checksums. It keeps the first
+// error, which Err and Finish return.
+type Writer struct {
+	out     io.Writer
+	pending []byte
+	sums    []byte
+	flushed int
+	err     error
+}
+
+// NewWriter returns a Writer to out.
+func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
+
+// Len returns the length of the content so far.
+func (w *Writer) Len() int { return w.flushed + len(w.pending) }
+
+// Err returns the first write error.
+func (w *Writer) Err() error { return w.err }
+
+// Add appends to the content, and returns where b went.
+func (w *Writer) Add(b []byte) Span {
+	const bufferSize = 16 * blockSize
+	at := Span{w.Len(), len(b)}
+	for len(b) > 0 {
+		n := min(len(b), bufferSize-len(w.pending))
+		w.pending, b = append(w.pending, b[:n]...), b[n:]
+		if len(w.pending) == bufferSize {
+			w.sumPending()
+			w.flush()
+		}
+	}
+	return at
+}
+
+func (w *Writer) sumPending() {
+	for start := 0; start < len(w.pending); start += blockSize {
+		w.sums = binary.LittleEndian.AppendUint32(w.sums, Sum(w.pending[start:min(start+blockSize, len(w.pending))]))
+	}
+}
+
+func (w *Writer) flush() {
+	if w.err == nil {
+		_, w.err = w.out.Write(w.pending)
+	}
+	w.flushed, w.pending = w.Len(), w.pending[:0]
+}
+
+// Finish writes the rest of the file.
+func (w *Writer) Finish() error {
+	w.sumPending()
+	table := binary.LittleEndian.AppendUint64(w.sums, uint64(w.Len()))
+	w.pending = binary.LittleEndian.AppendUint64(append(w.pending, table...), uint64(Sum(table)))
+	w.flush()
+	return w.err
+}

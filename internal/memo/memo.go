@@ -1,0 +1,40 @@
+// Package memo keeps what is derived from immutable data, made on first use.
+package memo
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// A Value is made once. Unlike with [sync.OnceValue], a maker that panics on a
+// damaged file leaves it unmade, and the zero value is ready for use.
+type Value[T any] struct {
+	made atomic.Pointer[T]
+	mu   sync.Mutex
+}
+
+// Get returns the value, calling create if there is none yet.
+func (v *Value[T]) Get(create func() *T) *T {
+	if made := v.made.Load(); made != nil {
+		return made
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.made.Load() == nil {
+		v.made.Store(create())
+	}
+	return v.made.Load()
+}
+
+// A Table holds values of several types, each under a key of its own type.
+type Table struct{ values sync.Map }
+
+// Get returns the table's value for key, calling create if there is none yet.
+// When create returns nil, the next call tries again.
+func Get[K comparable, T any](t *Table, key K, create func() *T) *T {
+	v, ok := t.values.Load(key)
+	if !ok {
+		v, _ = t.values.LoadOrStore(key, new(Value[T]))
+	}
+	return v.(*Value[T]).Get(create)
+}

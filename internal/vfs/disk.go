@@ -1,0 +1,89 @@
+package vfs
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/edsrzf/mmap-go"
+	"github.com/gofrs/flock"
+)
+
+// Dir is a folder on disk.
+type Dir string
+
+// MakeDir returns the folder at path, and durably creates it if it is missing.
+func MakeDir(path string) (Dir, error) {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return Dir(path), err
+	}
+	parent, err := MakeDir(filepath.Dir(filepath.Clean(path)))
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(path, 0o777); err != nil {
+		return "", err
+	}
+	return Dir(path), parent.SyncDir()
+}
+
+func (d Dir) Path(name string) string                 { return filepath.Join(string(d), name) }
+func (d Dir) Create(name string) (File, error)        { return os.Create(d.Path(name)) }
+func (d Dir) Open(name string) (io.ReadCloser, error) { return os.Open(d.Path(name)) }
+func (d Dir) Rename(from, to string) error            { return os.Rename(d.Path(from), d.Path(to)) }
+func (d Dir) Remove(name string) error                { return os.Remove(d.Path(name)) }
+
+func (d Dir) List() ([]string, error) {
+	entries, err := os.ReadDir(string(d))
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names, err
+}
+
+func (d Dir) SyncDir() error {
+	if runtime.GOOS == "windows" { // it cannot sync a folder; NTFS journals the entries
+		return nil
+	}
+	f, err := os.Open(string(d))
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Sync(), f.Close())
+}
+
+func (d Dir) Lock() (io.Closer, error) {
+	lock := flock.New(d.Path(LockName), flock.SetPermissions(0o666))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		err = fmt.Errorf("%s: %w", d, ErrLocked)
+	}
+	return lock, err
+}
+
+func (d Dir) Map(name string) (Mapping, error) {
+	f, err := os.Open(d.Path(name))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // only read, and the mapping outlives it
+	if info, err := f.Stat(); err == nil && info.Size() == 0 {
+		return bytesMapping(nil), nil // an empty file cannot be mapped
+	}
+	m, err := mmap.Map(f, mmap.RDONLY, 0)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Name(), err)
+	}
+	return &diskMapping{m}, nil
+}
+
+type diskMapping struct{ m mmap.MMap }
+
+func (d *diskMapping) Bytes() []byte { return d.m }
+func (d *diskMapping) Close() error  { return d.m.Unmap() }
+func (d *diskMapping) Evict()        { evict(d.m) }

@@ -1,0 +1,245 @@
+// Command gen writes the AVX2 kernels of package window. It is a module of its
+// own, which keeps avo out of the library's dependencies.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const (
+	vector      = 32
+	bitsBytes   = 512
+	boundsBytes = 4096
+)
+
+func main() {
+	build.ConstraintExpr("!purego")
+	narrow("andAVX2", build.VPAND)
+	narrow("andNotAVX2", build.VPANDN)
+	or()
+	count()
+	occupied()
+	addLevels()
+	drain()
+	atLeast()
+	maximum()
+	build.Generate()
+}
+
+func pointer(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
+func at(base reg.Register, offset int) operand.Mem { return operand.Mem{Base: base, Disp: offset} }
+
+func load(base reg.Register, offset int) reg.VecVirtual {
+	v := build.YMM()
+	build.VMOVDQU(at(base, offset), v)
+	return v
+}
+
+func zero() reg.VecVirtual {
+	v := build.YMM()
+	build.VPXOR(v, v, v)
+	return v
+}
+
+func broadcast(b reg.Register) reg.VecVirtual {
+	v := build.YMM()
+	build.VMOVD(b, v.AsX())
+	build.VPBROADCASTB(v.AsX(), v)
+	return v
+}
+
+func fifteens() reg.VecVirtual {
+	b := build.GP32()
+	build.MOVL(operand.U32(15), b)
+	return broadcast(b)
+}
+
+func table() reg.VecVirtual {
+	v := build.YMM()
+	build.VBROADCASTI128(at(pointer("table"), 0), v)
+	return v
+}
+
+type stride struct {
+	pointer reg.Register
+	bytes   uint32
+}
+
+// repeat runs body n times, moving each pointer on by its stride.
+func repeat(n uint32, body func(), strides ...stride) {
+	left := build.GP32()
+	build.MOVL(operand.U32(n), left)
+	build.Label("loop")
+	body()
+	for _, s := range strides {
+		build.ADDQ(operand.U32(s.bytes), s.pointer)
+	}
+	build.DECL(left)
+	build.JNZ(operand.LabelRef("loop"))
+}
+
+func leave() {
+	build.VZEROUPPER()
+	build.RET()
+}
+
+func leaveWithNotZero() {
+	result := build.GP8()
+	build.SETNE(result)
+	build.Store(result, build.ReturnIndex(0))
+	leave()
+}
+
+// addLookup adds the table's values for 32 levels to the sums at an offset.
+func addLookup(sums reg.Register, offset int, levels, lookup reg.VecVirtual) {
+	build.VPSHUFB(levels, lookup, levels)
+	build.VPADDUSB(at(sums, offset), levels, levels)
+	build.VMOVDQU(levels, at(sums, offset))
+}
+
+func narrow(name string, combine func(a, b, result operand.Op)) {
+	build.TEXT(name, build.NOSPLIT, "func(b, other *[64]uint64) bool")
+	b, other, left := pointer("b"), pointer("other"), zero()
+	for offset := 0; offset < bitsBytes; offset += vector {
+		v := load(other, offset)
+		combine(at(b, offset), v, v)
+		build.VMOVDQU(v, at(b, offset))
+		build.VPOR(v, left, left)
+	}
+	build.VPTEST(left, left)
+	leaveWithNotZero()
+}
+
+func or() {
+	build.TEXT("orAVX2", build.NOSPLIT, "func(b, other *[64]uint64)")
+	b, other := pointer("b"), pointer("other")
+	for offset := 0; offset < bitsBytes; offset += vector {
+		v := load(other, offset)
+		build.VPOR(at(b, offset), v, v)
+		build.VMOVDQU(v, at(b, offset))
+	}
+	leave()
+}
+
+func count() {
+	build.TEXT("countAVX2", build.NOSPLIT, "func(b *[64]uint64, words int) int")
+	b, words, total := pointer("b"), pointer("words"), build.GP64()
+	build.XORQ(total, total)
+	for _, step := range []struct {
+		label, next operand.LabelRef
+		words       int
+	}{{"eight", "one", 8}, {"one", "done", 1}} {
+		build.Label(string(step.label))
+		build.CMPQ(words, operand.U8(step.words))
+		build.JLT(step.next)
+		for i := range step.words {
+			n := build.GP64()
+			build.POPCNTQ(at(b, 8*i), n)
+			build.ADDQ(n, total)
+		}
+		build.ADDQ(operand.U8(8*step.words), b)
+		build.SUBQ(operand.U8(step.words), words)
+		build.JMP(step.label)
+	}
+	build.Label("done")
+	build.Store(total, build.ReturnIndex(0))
+	build.RET()
+}
+
+func occupied() {
+	build.TEXT("occupiedAVX2", build.NOSPLIT, "func(b *[64]uint64) uint64")
+	b, zeros, empty := pointer("b"), zero(), build.GP64()
+	build.XORQ(empty, empty)
+	for offset := 0; offset < bitsBytes; offset += vector {
+		v, four := build.YMM(), build.GP64()
+		build.VPCMPEQQ(at(b, offset), zeros, v)
+		build.VMOVMSKPD(v, four.As32())
+		build.SHLQ(operand.U8(offset/8), four)
+		build.ORQ(four, empty)
+	}
+	build.NOTQ(empty)
+	build.Store(empty, build.ReturnIndex(0))
+	leave()
+}
+
+func addLevels() {
+	build.TEXT("addLevelsAVX2", build.NOSPLIT, "func(b *[4096]uint8, levels *[2048]uint8, table *[16]uint8)")
+	b, levels, lookup, low := pointer("b"), pointer("levels"), table(), fifteens()
+	const unroll = 4
+	repeat(boundsBytes/(2*vector*unroll), func() {
+		for i := range unroll {
+			first, second := load(levels, i*vector), build.YMM()
+			build.VPSRLW(operand.U8(4), first, second)
+			build.VPAND(low, first, first)
+			build.VPAND(low, second, second)
+			addLookup(b, 2*i*vector, first, lookup)
+			addLookup(b, (2*i+1)*vector, second, lookup)
+		}
+	}, stride{b, 2 * vector * unroll}, stride{levels, vector * unroll})
+	leave()
+}
+
+func drain() {
+	build.TEXT("drainAVX2", build.NOSPLIT, "func(b, from *[4096]uint8, table *[16]uint8)")
+	b, from, lookup, low, zeros := pointer("b"), pointer("from"), table(), fifteens(), zero()
+	const unroll = 4
+	repeat(boundsBytes/(vector*unroll), func() {
+		for i := range unroll {
+			v := build.YMM()
+			build.VPADDUSB(at(from, i*vector), low, v)
+			build.VMOVDQU(zeros, at(from, i*vector))
+			build.VPSRLW(operand.U8(4), v, v)
+			build.VPAND(low, v, v)
+			addLookup(b, i*vector, v, lookup)
+		}
+	}, stride{b, vector * unroll}, stride{from, vector * unroll})
+	leave()
+}
+
+func atLeast() {
+	build.TEXT("atLeastAVX2", build.NOSPLIT, "func(b *[4096]uint8, least uint8, mask *[64]uint64) bool")
+	b, mask, left := pointer("b"), pointer("mask"), build.GP32()
+	least := broadcast(build.Load(build.Param("least"), build.GP32()))
+	build.XORL(left, left)
+	const unroll = 8
+	repeat(boundsBytes/(vector*unroll), func() {
+		for i := range unroll {
+			v, reached := build.YMM(), build.GP32()
+			build.VPMINUB(at(b, i*vector), least, v)
+			build.VPCMPEQB(v, least, v)
+			build.VPMOVMSKB(v, reached)
+			build.ANDL(at(mask, 4*i), reached)
+			build.MOVL(reached, at(mask, 4*i))
+			build.ORL(reached, left)
+		}
+	}, stride{b, vector * unroll}, stride{mask, 4 * unroll})
+	build.TESTL(left, left)
+	leaveWithNotZero()
+}
+
+func maximum() {
+	build.TEXT("maximumAVX2", build.NOSPLIT, "func(b *[4096]uint8) uint8")
+	b := pointer("b")
+	most := []reg.VecVirtual{zero(), zero(), zero(), zero()}
+	repeat(boundsBytes/(vector*4), func() {
+		for i, v := range most {
+			build.VPMAXUB(at(b, i*vector), v, v)
+		}
+	}, stride{b, vector * 4})
+	for _, v := range most[1:] {
+		build.VPMAXUB(v, most[0], most[0])
+	}
+	low, high, result := most[0].AsX(), build.XMM(), build.GP32()
+	build.VEXTRACTI128(operand.U8(1), most[0], high)
+	build.VPMAXUB(high, low, low)
+	for _, shift := range []operand.U8{8, 4, 2, 1} {
+		build.VPSRLDQ(shift, low, high)
+		build.VPMAXUB(high, low, low)
+	}
+	build.VMOVD(low, result)
+	build.Store(result.As8(), build.ReturnIndex(0))
+	leave()
+}

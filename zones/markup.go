@@ -1,0 +1,50 @@
+package zones
+
+import (
+	"bytes"
+	"regexp"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// markup tells HTML from text such as "a<b" or "vector<int>".
+var markup = regexp.MustCompile(`(?i)</[a-z][a-z0-9]*>|<(br|p|li|hr|img|meta|div|span)(\s[^<>]*)?/?>|<!--`)
+
+// PlainText returns text without its HTML tags, and with entities decoded.
+func PlainText(text []byte) []byte {
+	if bytes.IndexByte(text, '<') < 0 || !markup.Match(text) {
+		if bytes.IndexByte(text, '&') < 0 || bytes.IndexByte(text, ';') < 0 {
+			return text
+		}
+		return []byte(html.UnescapeString(string(text)))
+	}
+	plain := make([]byte, 0, len(text))
+	tokens := html.NewTokenizer(bytes.NewReader(text))
+	for inCode := false; ; {
+		switch kind := tokens.Next(); kind {
+		case html.ErrorToken:
+			return bytes.TrimSpace(plain)
+		case html.TextToken:
+			if !inCode {
+				plain = append(plain, tokens.Text()...)
+			}
+		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
+			name, _ := tokens.TagName()
+			tag := atom.Lookup(name)
+			inCode = kind == html.StartTagToken && (tag == atom.Script || tag == atom.Style)
+			if !isInline(tag) && len(plain) > 0 && plain[len(plain)-1] > ' ' {
+				plain = append(plain, ' ')
+			}
+		}
+	}
+}
+
+// isInline reports whether a tag can stand inside a word.
+func isInline(tag atom.Atom) bool {
+	switch tag {
+	case atom.B, atom.I, atom.U, atom.Em, atom.Strong, atom.Sub, atom.Mark, atom.Wbr:
+		return true
+	}
+	return false
+}

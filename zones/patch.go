@@ -1,0 +1,85 @@
+package zones
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/goccy/go-json/jsontext"
+)
+
+// A Patcher applies JSON Merge Patches (RFC 7396). Unlike the libraries that
+// decode into maps, it keeps the order and spelling of what it does not change.
+// It is not safe for concurrent use.
+type Patcher struct {
+	input   bytes.Buffer
+	decoder jsontext.Decoder
+}
+
+type member struct {
+	name, value []byte
+}
+
+// Append appends record with patch applied, except for the patch's member called
+// id, which only says which record is meant. Both are valid JSON.
+func (p *Patcher) Append(dst, record, patch []byte, id string) ([]byte, error) {
+	if jsontext.Value(patch).Kind() != '{' {
+		return append(dst, patch...), nil
+	}
+	var buffer [32]member
+	changes, err := p.members(buffer[:0:8], patch)
+	if err != nil {
+		return nil, err
+	}
+	members, err := p.members(buffer[8:8], record)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		if id != "" && string(change.name[1:len(change.name)-1]) == id {
+			continue
+		}
+		i := slices.IndexFunc(members, func(m member) bool { return sameName(m.name, change.name) })
+		if i < 0 {
+			i, members = len(members), append(members, member{name: change.name})
+		}
+		if jsontext.Value(change.value).Kind() == 'n' {
+			members = slices.Delete(members, i, i+1)
+		} else if members[i].value, err = p.Append(nil, members[i].value, change.value, ""); err != nil {
+			return nil, err
+		}
+	}
+	dst = append(dst, '{')
+	for i, m := range members {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = append(append(append(dst, m.name...), ':'), m.value...)
+	}
+	return append(dst, '}'), nil
+}
+
+// members appends the members of a JSON value, which has none unless it is an object.
+func (p *Patcher) members(dst []member, value []byte) ([]member, error) {
+	if jsontext.Value(value).Kind() != '{' {
+		return dst, nil
+	}
+	p.input = *bytes.NewBuffer(value)
+	p.decoder.Reset(&p.input, allowLoneSurrogates...)
+	_, err := p.decoder.ReadToken()
+	for err == nil && p.decoder.PeekKind() != '}' {
+		var m member
+		if m.name, err = p.decoder.ReadValue(); err == nil {
+			m.value, err = p.decoder.ReadValue()
+		}
+		dst = append(dst, m)
+	}
+	return dst, err
+}
+
+func sameName(a, b []byte) bool {
+	if bytes.IndexByte(a, '\\') >= 0 || bytes.IndexByte(b, '\\') >= 0 {
+		a, _ = jsontext.AppendUnquote(nil, a)
+		b, _ = jsontext.AppendUnquote(nil, b)
+	}
+	return bytes.Equal(a, b)
+}
