@@ -5,8 +5,10 @@ import (
 
 	"github.com/zonalsearch/zonal/internal/checked"
 	"github.com/zonalsearch/zonal/internal/dict"
+	"github.com/zonalsearch/zonal/internal/memo"
 	"github.com/zonalsearch/zonal/internal/packed"
 	"github.com/zonalsearch/zonal/internal/window"
+	"github.com/zonalsearch/zonal/zones"
 )
 
 type columnLayout struct {
@@ -32,13 +34,15 @@ type Column struct {
 	starts, docs, spellings, owners packed.Ints
 	rows                            rows
 	ends, ordinals, objects         packed.Ints
+	measures                        memo.Value[[]float64]
 }
 
 func openColumn(file *checked.File, l columnLayout) *Column {
 	ints := func(at checked.Span) packed.Ints { return packed.Open(file.Bytes(at)) }
 	return &Column{
-		dict.Open(file, l.Values), ints(l.Starts), ints(l.Docs), ints(l.Spellings), ints(l.Owners),
-		openRows(file, l.Rows), ints(l.Ends), ints(l.Ordinals), ints(l.Objects),
+		Values: dict.Open(file, l.Values),
+		starts: ints(l.Starts), docs: ints(l.Docs), spellings: ints(l.Spellings), owners: ints(l.Owners),
+		rows: openRows(file, l.Rows), ends: ints(l.Ends), ordinals: ints(l.Ordinals), objects: ints(l.Objects),
 	}
 }
 
@@ -133,4 +137,24 @@ func (c *Column) Count(counts []uint32, base uint32, docs []uint16) {
 			}
 		}
 	}
+}
+
+// Seek returns the ordinal of the first value that is at least key.
+func (c *Column) Seek(key []byte, cursor *dict.Cursor) int {
+	cursor.Reset(&c.Values)
+	cursor.Seek(key)
+	return cursor.Ordinal
+}
+
+// Measures returns, by ordinal, what [zones.Key.AppendMeasures] gives for each
+// value. Strings, which come last, are left out.
+func (c *Column) Measures() []float64 {
+	return *c.measures.Get(func() *[]float64 {
+		var measures []float64
+		var cursor dict.Cursor
+		for cursor.Reset(&c.Values); cursor.Next() && !zones.Key(cursor.Key).IsString(); {
+			measures = zones.Key(cursor.Key).AppendMeasures(measures)
+		}
+		return &measures
+	})
 }

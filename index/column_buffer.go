@@ -27,7 +27,9 @@ func (c *columnBuffer) add(doc uint32, object uint16, key, spelling []byte) {
 	c.cells = append(c.cells, bufferedCell{uint32(start), uint32(start + len(key)), uint32(len(c.text)), doc, object})
 }
 
-func (c *columnBuffer) key(cell uint32) []byte { return c.text[c.cells[cell].start:c.cells[cell].keyEnd] }
+func (c *columnBuffer) key(cell uint32) []byte {
+	return c.text[c.cells[cell].start:c.cells[cell].keyEnd]
+}
 
 func (c *columnBuffer) write(w *segmentWriter, name string) {
 	if len(c.cells) == 0 {

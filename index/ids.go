@@ -25,7 +25,6 @@ func (f idFilter) add(id []byte) {
 	*word |= mask
 }
 
-
 // IDs returns the column of ids, whose keys are the ids' own bytes.
 func (s *Segment) IDs() *Column { return s.Column(idColumn) }
 

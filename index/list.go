@@ -136,6 +136,50 @@ func (l *List) Find(b *Block, doc uint32) (rank int, ok bool) {
 	return int(b.Start) + i, ok
 }
 
+// A Place pairs a record's index in a batch with its rank in a block.
+type Place struct{ Index, Rank uint16 }
+
+// Locate returns the places of the records of a batch that a block holds. The
+// batch comes both as bits and as a sorted list.
+func (l *List) Locate(b *Block, batch *window.Bits, docs []uint16, room *[window.Size]Place) []Place {
+	const searchCost = 8 // in postings passed over
+	n := 0
+	if l.Dense {
+		set, rank, counted := l.Bits(b), 0, 0
+		for i, doc := range docs {
+			word := int(doc>>6) & 63
+			if set[word]>>(doc&63)&1 == 0 {
+				continue
+			}
+			rank, counted = rank+set.CountWords(counted, word), word
+			room[n] = Place{uint16(i), uint16(rank + bits.OnesCount64(set[word]&(1<<(doc&63)-1)))}
+			n++
+		}
+		return room[:n]
+	}
+	entries := l.Entries(b)
+	if len(docs)*searchCost < len(entries) {
+		for i, doc := range docs {
+			if rank, ok := window.Search(entries, uint32(doc)); ok {
+				room[n] = Place{uint16(i), uint16(rank)}
+				n++
+			}
+		}
+		return room[:n]
+	}
+	i := 0
+	for rank, entry := range entries {
+		if doc := entry >> 4; batch.Has(uint32(doc)) {
+			for docs[i] < doc {
+				i++
+			}
+			room[n] = Place{uint16(i), uint16(rank)}
+			n++
+		}
+	}
+	return room[:n]
+}
+
 // Postings yields the record and level of each posting of a block.
 func (l *List) Postings(b *Block) iter.Seq2[uint32, uint8] {
 	return func(yield func(uint32, uint8) bool) {

@@ -14,7 +14,7 @@ type patching struct {
 	// pending holds the versions that are not installed yet. It is nil until the
 	// first patch, because it costs each change a look at its id.
 	pending map[string]pendingVersion
-	patcher zones.Patcher
+	editor  zones.Editor
 	reader  RecordReader
 	cursor  dict.Cursor
 }
@@ -95,7 +95,7 @@ func (t *transaction) applyPatch(c *change, idMember string) error {
 		c.reject(notFound(c.ID))
 		return nil
 	}
-	patched, err := t.patcher.Append(make([]byte, 0, len(version.record)+len(c.JSON)), version.record, bytes.TrimSpace(c.JSON), idMember)
+	patched, err := t.editor.AppendPatched(make([]byte, 0, len(version.record)+len(c.JSON)), version.record, bytes.TrimSpace(c.JSON), idMember)
 	if err != nil {
 		c.reject(err)
 	}

@@ -25,13 +25,13 @@ import (
 // contents is the table at the end of a segment file, as JSON followed by its
 // length in 4 bytes. docs/format.md describes the parts that it points to.
 type contents struct {
-	Records int            `json:"records"`
-	Stored  storedLayout   `json:"stored"`
-	Lists   checked.Span   `json:"lists"`
-	Terms   dict.Layout    `json:"terms"`
-	Words   dict.Layout    `json:"words"`
-	Zones   []zoneLayout   `json:"zones"`   // in order of name
-	Columns []columnLayout `json:"columns"` // in order of name
+	Records  int            `json:"records"`
+	Stored   storedLayout   `json:"stored"`
+	Lists    checked.Span   `json:"lists"`
+	Terms    dict.Layout    `json:"terms"`
+	Words    dict.Layout    `json:"words"`
+	Zones    []zoneLayout   `json:"zones"`   // in order of name
+	Columns  []columnLayout `json:"columns"` // in order of name
 	IDFilter checked.Span   `json:"id_filter"`
 }
 

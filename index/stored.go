@@ -76,6 +76,9 @@ func (r *RecordReader) Record(s *Segment, doc uint32) []byte {
 	return rest[:bytes.IndexByte(rest, '\n')]
 }
 
+// Forget drops the last block, and keeps only its buffer.
+func (r *RecordReader) Forget() { r.from = nil }
+
 type storedWriter struct {
 	lines, compressed []byte
 	waiting           int

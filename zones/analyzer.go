@@ -170,3 +170,12 @@ func (a *Analyzer) stem(word string) string {
 	}
 	return word
 }
+
+// Fold folds case and accents as for the Word of a token, but leaves the text whole.
+func (a *Analyzer) Fold(text string) string {
+	words := strings.Fields(text)
+	for i, word := range words {
+		words[i] = a.language.fold(word)
+	}
+	return strings.Join(words, " ")
+}

@@ -157,12 +157,16 @@ func floatAt(b []byte) float64 {
 	return math.Float64frombits(bits &^ signBit)
 }
 
-// Float returns a number, or a date as Unix seconds.
-func (k Key) Float() float64 {
-	if k[0] == tagDate {
-		return float64(k.time().Unix())
+// AppendMeasures appends a number, a date as Unix seconds, or a point's latitude
+// and longitude.
+func (k Key) AppendMeasures(dst []float64) []float64 {
+	switch k[0] {
+	case tagDate:
+		return append(dst, float64(k.time().Unix()))
+	case tagGeo:
+		return append(dst, floatAt(k[1:]), floatAt(k[9:]))
 	}
-	return floatAt(k[1:])
+	return append(dst, floatAt(k[1:]))
 }
 
 // Point returns the coordinates of a point.

@@ -7,10 +7,10 @@ import (
 	"github.com/goccy/go-json/jsontext"
 )
 
-// A Patcher applies JSON Merge Patches (RFC 7396). Unlike the libraries that
-// decode into maps, it keeps the order and spelling of what it does not change.
-// It is not safe for concurrent use.
-type Patcher struct {
+// An Editor patches and trims records. Unlike the libraries that decode into
+// maps, it keeps the order and spelling of what it does not change. It is not
+// safe for concurrent use.
+type Editor struct {
 	input   bytes.Buffer
 	decoder jsontext.Decoder
 }
@@ -19,9 +19,9 @@ type member struct {
 	name, value []byte
 }
 
-// Append appends record with patch applied, except for the patch's member called
-// id, which only says which record is meant. Both are valid JSON.
-func (p *Patcher) Append(dst, record, patch []byte, id string) ([]byte, error) {
+// AppendPatched appends record with a JSON Merge Patch (RFC 7396) applied, except
+// for the member called id, which only says which record is meant. Both are valid JSON.
+func (p *Editor) AppendPatched(dst, record, patch []byte, id string) ([]byte, error) {
 	if jsontext.Value(patch).Kind() != '{' {
 		return append(dst, patch...), nil
 	}
@@ -44,7 +44,7 @@ func (p *Patcher) Append(dst, record, patch []byte, id string) ([]byte, error) {
 		}
 		if jsontext.Value(change.value).Kind() == 'n' {
 			members = slices.Delete(members, i, i+1)
-		} else if members[i].value, err = p.Append(nil, members[i].value, change.value, ""); err != nil {
+		} else if members[i].value, err = p.AppendPatched(nil, members[i].value, change.value, ""); err != nil {
 			return nil, err
 		}
 	}
@@ -59,21 +59,37 @@ func (p *Patcher) Append(dst, record, patch []byte, id string) ([]byte, error) {
 }
 
 // members appends the members of a JSON value, which has none unless it is an object.
-func (p *Patcher) members(dst []member, value []byte) ([]member, error) {
+func (p *Editor) members(dst []member, value []byte) ([]member, error) {
 	if jsontext.Value(value).Kind() != '{' {
 		return dst, nil
 	}
+	return p.parts(dst, value)
+}
+
+// parts appends the members of an object, or the nameless ones of an array.
+func (p *Editor) parts(dst []member, value []byte) ([]member, error) {
+	kind := jsontext.Value(value).Kind()
 	p.input = *bytes.NewBuffer(value)
 	p.decoder.Reset(&p.input, allowLoneSurrogates...)
 	_, err := p.decoder.ReadToken()
-	for err == nil && p.decoder.PeekKind() != '}' {
+	for err == nil && byte(p.decoder.PeekKind()) != closer(kind) {
 		var m member
-		if m.name, err = p.decoder.ReadValue(); err == nil {
+		if kind == '{' {
+			m.name, err = p.decoder.ReadValue()
+		}
+		if err == nil {
 			m.value, err = p.decoder.ReadValue()
 		}
 		dst = append(dst, m)
 	}
 	return dst, err
+}
+
+func closer(kind jsontext.Kind) byte {
+	if kind == '{' {
+		return '}'
+	}
+	return ']'
 }
 
 func sameName(a, b []byte) bool {

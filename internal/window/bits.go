@@ -57,12 +57,15 @@ func (b *Bits) AndNot(other *Bits) bool { return andNot(b, other) }
 func (b *Bits) Or(other *Bits) { or(b, other) }
 
 // Count returns the number of records.
-func (b *Bits) Count() int { return count(b, len(b)) }
+func (b *Bits) Count() int { return count(b, 0, len(b)) }
+
+// CountWords returns the number of records in the words from one up to another.
+func (b *Bits) CountWords(from, to int) int { return count(b, from&63, min(to, len(b))) }
 
 // Rank returns the number of records below doc.
 func (b *Bits) Rank(doc uint32) int {
 	word := doc & Mask >> 6
-	return count(b, int(word)) + bits.OnesCount64(b[word]&(1<<(doc&63)-1))
+	return count(b, 0, int(word)) + bits.OnesCount64(b[word]&(1<<(doc&63)-1))
 }
 
 // Docs is room for the records of a window as a list.

@@ -40,13 +40,13 @@ func or(b, other *Bits) {
 }
 
 //go:noescape
-func countAVX2(b *Bits, words int) int
+func countAVX2(b *Bits, from, to int) int
 
-func count(b *Bits, words int) int {
+func count(b *Bits, from, to int) int {
 	if useAVX2 {
-		return countAVX2(b, words)
+		return countAVX2(b, from, to)
 	}
-	return countPortable(b, words)
+	return countPortable(b, from, to)
 }
 
 //go:noescape

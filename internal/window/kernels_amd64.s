@@ -212,47 +212,50 @@ TEXT ·orAVX2(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
-// func countAVX2(b *[64]uint64, words int) int
+// func countAVX2(b *[64]uint64, from int, to int) int
 // Requires: POPCNT
-TEXT ·countAVX2(SB), NOSPLIT, $0-24
+TEXT ·countAVX2(SB), NOSPLIT, $0-32
 	MOVQ b+0(FP), AX
-	MOVQ words+8(FP), CX
-	XORQ DX, DX
+	MOVQ from+8(FP), CX
+	MOVQ to+16(FP), DX
+	SUBQ CX, DX
+	LEAQ (AX)(CX*8), AX
+	XORQ CX, CX
 
 eight:
-	CMPQ    CX, $0x08
+	CMPQ    DX, $0x08
 	JLT     one
 	POPCNTQ (AX), BX
-	ADDQ    BX, DX
+	ADDQ    BX, CX
 	POPCNTQ 8(AX), BX
-	ADDQ    BX, DX
+	ADDQ    BX, CX
 	POPCNTQ 16(AX), BX
-	ADDQ    BX, DX
+	ADDQ    BX, CX
 	POPCNTQ 24(AX), BX
-	ADDQ    BX, DX
+	ADDQ    BX, CX
 	POPCNTQ 32(AX), BX
-	ADDQ    BX, DX
+	ADDQ    BX, CX
 	POPCNTQ 40(AX), BX
-	ADDQ    BX, DX
+	ADDQ    BX, CX
 	POPCNTQ 48(AX), BX
-	ADDQ    BX, DX
+	ADDQ    BX, CX
 	POPCNTQ 56(AX), BX
-	ADDQ    BX, DX
+	ADDQ    BX, CX
 	ADDQ    $0x40, AX
-	SUBQ    $0x08, CX
+	SUBQ    $0x08, DX
 	JMP     eight
 
 one:
-	CMPQ    CX, $0x01
+	CMPQ    DX, $0x01
 	JLT     done
 	POPCNTQ (AX), BX
-	ADDQ    BX, DX
+	ADDQ    BX, CX
 	ADDQ    $0x08, AX
-	SUBQ    $0x01, CX
+	SUBQ    $0x01, DX
 	JMP     one
 
 done:
-	MOVQ DX, ret+16(FP)
+	MOVQ CX, ret+24(FP)
 	RET
 
 // func occupiedAVX2(b *[64]uint64) uint64

@@ -8,7 +8,7 @@ func andNot(b, other *Bits) bool { return andNotPortable(b, other) }
 
 func or(b, other *Bits) { orPortable(b, other) }
 
-func count(b *Bits, words int) int { return countPortable(b, words) }
+func count(b *Bits, from, to int) int { return countPortable(b, from, to) }
 
 func occupied(b *Bits) uint64 { return occupiedPortable(b) }
 

@@ -125,8 +125,10 @@ func or() {
 }
 
 func count() {
-	build.TEXT("countAVX2", build.NOSPLIT, "func(b *[64]uint64, words int) int")
-	b, words, total := pointer("b"), pointer("words"), build.GP64()
+	build.TEXT("countAVX2", build.NOSPLIT, "func(b *[64]uint64, from, to int) int")
+	b, from, words, total := pointer("b"), pointer("from"), pointer("to"), build.GP64()
+	build.SUBQ(from, words)
+	build.LEAQ(operand.Mem{Base: b, Index: from, Scale: 8}, b)
 	build.XORQ(total, total)
 	for _, step := range []struct {
 		label, next operand.LabelRef

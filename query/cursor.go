@@ -1,0 +1,91 @@
+package query
+
+import (
+	"encoding/base64"
+	"slices"
+
+	json "github.com/goccy/go-json"
+	"github.com/zeebo/xxh3"
+)
+
+// A cursor is the place of a page's last hit, with the statistics that scored it.
+// Later pages score with the same ones, so that records keep their order while
+// others are written. It names no segment, and so works on any copy of the index.
+type cursor struct {
+	// Request is a hash of what decides the order.
+	Request uint32 `json:"q"`
+	// Pins counts the pins that have had their turn. Keys is nil among them.
+	Pins int      `json:"p,omitempty"`
+	Keys [][]byte `json:"k,omitempty"`
+
+	Records     int                `json:"n,omitempty"`
+	Holders     []int              `json:"d,omitempty"`
+	WeightSum   float64            `json:"w,omitempty"`
+	MeanLengths map[string]float64 `json:"l,omitempty"`
+	Origins     []float64          `json:"o,omitempty"`
+	Text        *textChoices       `json:"t,omitempty"`
+}
+
+var errBadCursor = &Error{Cause: "the cursor is not the Next of a page of this search"}
+
+func (s *search) readCursor(text string) error {
+	if text == "" {
+		return nil
+	}
+	data, err := base64.RawURLEncoding.DecodeString(text)
+	c := &s.resumed
+	if err != nil || len(data) > 4*MaxLength || json.Unmarshal(data, c) != nil ||
+		c.Pins < 0 || c.Records < 0 || c.WeightSum < 0 || slices.ContainsFunc(c.Holders, func(n int) bool { return n < 0 }) {
+		return errBadCursor
+	}
+	return nil
+}
+
+// checkCursor holds the cursor to the compiled request.
+func (s *search) checkCursor(r *Request) error {
+	c := &s.resumed
+	if r.After == "" {
+		return nil
+	}
+	if c.Request != s.fingerprint(r) || (c.Keys != nil && len(c.Keys) != len(s.order)) {
+		return errBadCursor
+	}
+	for i, key := range c.Keys {
+		if !s.order[i].isColumn() && len(key) != 8 && (key != nil || s.order[i].byScore) {
+			return errBadCursor
+		}
+	}
+	return nil
+}
+
+func (s *search) fingerprint(r *Request) uint32 {
+	s.key = append(s.key[:0], r.Text...)
+	for _, k := range s.order {
+		s.key = append(append(s.key, k.field.name...), pick(k.descending, "<", ">")...)
+	}
+	if r.Text == "" { // what Text scores may change with the records
+		for _, t := range s.terms {
+			s.key = append(s.key, t.label...)
+		}
+	}
+	return uint32(xxh3.Hash(s.key))
+}
+
+func (s *search) writeCursor(r *Request, last *found) (string, error) {
+	c := &s.issued
+	*c = cursor{Request: s.fingerprint(r), Pins: len(r.Pin), Keys: last.keys, Text: s.textChoices}
+	if last.pin > 0 {
+		c.Pins, c.Keys = last.pin, nil
+	}
+	if s.isScored() {
+		c.Records, c.WeightSum, c.MeanLengths, c.Holders = s.records, s.zoneWeights.sum, s.zoneWeights.meanLengths, s.ints.Make(len(s.terms))
+	}
+	for i, t := range s.weighed {
+		c.Holders[i] = t.Holders
+	}
+	for _, g := range s.signals {
+		c.Origins = append(c.Origins, g.origin)
+	}
+	data, err := json.Marshal(c)
+	return base64.RawURLEncoding.EncodeToString(data), err
+}

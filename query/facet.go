@@ -1,0 +1,351 @@
+package query
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/zonalsearch/zonal/index"
+	"github.com/zonalsearch/zonal/internal/window"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// A facet counts one field's values over the matches.
+type facet struct {
+	Facet
+	name     string // as the request has it
+	field    field
+	values   *valueTable
+	selected []string
+	ranges   []span
+	// counts is by value; matches, by segment, are the records that were counted.
+	counts  []uint32
+	matches []window.Set
+}
+
+// A choice is one field's entry in a request's Select.
+type choice struct {
+	field  string
+	values []string
+	node   *node
+}
+
+const (
+	defaultFacetLimit = 100
+	maxFacetRanges    = 1000
+)
+
+func (s *search) compileFacets(r *Request) error {
+	options := map[string]Facet{}
+	for name, option := range r.FacetOptions {
+		f, err := s.field(name, "", 0)
+		if err != nil {
+			return err
+		}
+		options[f.name] = option
+	}
+	if len(r.Select) > MaxFacets || len(r.Facets) > MaxFacets {
+		return mistake(0, "a request has at most %d facets, and selects in as many fields", MaxFacets)
+	}
+	if err := s.compileChoices(r.Select, options); err != nil {
+		return err
+	}
+	for _, name := range r.Facets {
+		resolved, err := s.wholeField(name, "facet on")
+		if err != nil {
+			return err
+		}
+		f := facet{Facet: options[resolved.name], name: name, field: resolved, values: s.valueTable(resolved.column())}
+		if err := f.check(); err != nil {
+			return err
+		}
+		for _, c := range s.choices {
+			if c.field == resolved.name {
+				f.selected = append(f.selected, c.values...)
+			}
+		}
+		f.counts, f.matches = s.numbers.Make(f.values.len+1), s.setLists.Make(len(s.snapshot.Segments))
+		s.facets = append(s.facets, f)
+	}
+	return nil
+}
+
+func (s *search) compileChoices(selected map[string][]string, options map[string]Facet) error {
+	if len(selected) == 0 {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(selected)) {
+		f, err := s.field(name, "", 0)
+		if err != nil {
+			return err
+		}
+		n, err := s.selection(&f, selected[name], options[f.name].Separator)
+		if err != nil {
+			return err
+		}
+		if len(selected[name]) > 0 {
+			s.choices = append(s.choices, choice{f.name, selected[name], n})
+		}
+	}
+	return nil
+}
+
+func (f *facet) check() error {
+	isUnseen := f.field.Type == "" && !f.field.isID
+	switch f.Limit = cmp.Or(f.Limit, defaultFacetLimit); {
+	case f.Limit < 0 || f.Limit > MaxFacetLimit:
+		return mistake(0, "facet %q: the limit lies between 1 and %d", f.name, MaxFacetLimit)
+	case len(f.Ranges) > maxFacetRanges:
+		return mistake(0, "facet %q: at most %d ranges", f.name, maxFacetRanges)
+	case len(f.Ranges) > 0 && !f.field.isOrdered() && !isUnseen:
+		return mistake(0, "facet %q: ranges need a field of numbers or dates", f.name)
+	case f.Separator != "" && !f.field.isString():
+		return mistake(0, "facet %q: a tree needs a field of strings", f.name)
+	}
+	for _, text := range f.Ranges {
+		sp, err := f.field.parseRange(text)
+		if err != nil {
+			return err
+		}
+		f.ranges = append(f.ranges, sp)
+	}
+	return nil
+}
+
+// countFacets counts the current segment's matches of everything but the
+// selections, and returns those that pass the selections too.
+func (s *search) countFacets(unselected window.Set, withFacets bool) window.Set {
+	chosen := s.setLists.Make(len(s.choices))
+	for i, c := range s.choices {
+		chosen[i] = s.narrowed(unselected, s.open(c.node, false))
+	}
+	passing := func(except string) window.Set {
+		set, isShared := unselected, true
+		for i, c := range s.choices {
+			if c.field == except {
+				continue
+			}
+			if isShared {
+				set, isShared = s.sets.Copy(set...), false
+			}
+			for w := range set {
+				set[w].And(&chosen[i][w])
+			}
+		}
+		return set
+	}
+	all := passing("")
+	for i := 0; withFacets && i < len(s.facets); i++ {
+		f := &s.facets[i]
+		if f.matches[s.segmentNumber] = all; f.selected != nil {
+			f.matches[s.segmentNumber] = passing(f.field.name)
+		}
+		s.countValues(f)
+	}
+	return all
+}
+
+func (s *search) narrowed(set window.Set, m *matcher) window.Set {
+	kept := window.Set(s.sets.Copy(set...))
+	for w := range kept {
+		if kept[w].Any() && !m.keep(w, &kept[w], true) {
+			kept[w] = window.Bits{}
+		}
+	}
+	return kept
+}
+
+func (s *search) countValues(f *facet) {
+	column, matches := f.values.columns[s.segmentNumber], f.matches[s.segmentNumber]
+	if column == nil {
+		return
+	}
+	counts := f.counts
+	if f.values.numbers != nil {
+		counts = s.numbers.Make(column.Values.Len() + 1)
+	}
+	for w := 0; w < len(matches) && !s.cancelled(); w++ {
+		column.Count(counts, uint32(w)<<window.Shift, matches[w].List(&s.docs))
+	}
+	if f.values.numbers != nil {
+		for ordinal, value := range f.values.numbers[s.segmentNumber] {
+			f.counts[value+1] += counts[ordinal+1]
+		}
+	}
+}
+
+// countBuckets counts the matches, or their groups, in each of n buckets. A value
+// can lie in several buckets, and a record counts once in each.
+func (s *search) countBuckets(f *facet, n int, bucketsOf func(dst []int, value int) []int) []uint32 {
+	counts := make([]uint32, n)
+	var buckets []int
+	if s.groups == nil && !slices.ContainsFunc(f.values.columns, func(c *index.Column) bool { return c != nil && !c.IsFlat() }) {
+		for value, count := range f.counts[1:] {
+			if count > 0 {
+				buckets = bucketsOf(buckets[:0], value)
+				for _, bucket := range buckets {
+					counts[bucket] += count
+				}
+			}
+		}
+		return counts
+	}
+	lastCounted, member := make([]int, n), 0
+	s.eachMember(f, func(records []home) {
+		member++
+		for _, r := range records {
+			column := f.values.columns[r.segment]
+			for cell, end := column.Cells(r.ordinal); cell < end; cell++ {
+				buckets = bucketsOf(buckets[:0], f.values.number(int(r.segment), column.Ordinal(cell)))
+				for _, bucket := range buckets {
+					if lastCounted[bucket] != member {
+						lastCounted[bucket] = member
+						counts[bucket]++
+					}
+				}
+			}
+		}
+	})
+	return counts
+}
+
+// eachMember visits what a facet counts: each match, or the matches of each group together.
+func (s *search) eachMember(f *facet, visit func(records []home)) {
+	var records []home
+	var earlier []int32 // one more than the place of the group's record before
+	var last []int32
+	if s.groups != nil {
+		last = s.links.Make(len(s.groups.matched) * window.Size)
+	}
+	one := make([]home, 1)
+	for i, matches := range f.matches {
+		if f.values.columns[i] == nil || s.cancelled() {
+			continue
+		}
+		for doc := range matches.All() {
+			if one[0] = (home{uint32(i), doc}); s.groups == nil {
+				visit(one)
+				continue
+			}
+			group := s.groups.in(i, doc)
+			records, earlier = append(records, one[0]), append(earlier, last[group])
+			last[group] = int32(len(records))
+		}
+	}
+	for _, at := range last {
+		for one = one[:0]; at > 0; at = earlier[at-1] {
+			one = append(one, records[at-1])
+		}
+		if len(one) > 0 {
+			visit(one)
+		}
+	}
+}
+
+func (s *search) finishFacet(f *facet) ([]FacetValue, FacetStats) {
+	var stats FacetStats
+	counts := f.counts[1:]
+	if f.field.isOrdered() {
+		typed := counts[:f.values.seek(f.field.typeSpan().to, &s.cursor)]
+		if first := slices.IndexFunc(typed, func(n uint32) bool { return n > 0 }); first >= 0 {
+			last := len(typed) - 1
+			for typed[last] == 0 {
+				last--
+			}
+			stats.Min, stats.Max = s.spelling(f, first), s.spelling(f, last)
+		}
+	}
+	switch {
+	case len(f.Ranges) > 0:
+		return s.rangeFacet(f), stats
+	case f.Separator != "":
+		return s.treeFacet(f, &stats), stats
+	case s.groups != nil:
+		counts = s.countBuckets(f, len(counts), func(dst []int, value int) []int { return append(dst, value) })
+	}
+	return s.valueFacet(f, counts, &stats), stats
+}
+
+func (s *search) valueFacet(f *facet, counts []uint32, stats *FacetStats) []FacetValue {
+	var selected []int
+	for _, text := range f.selected {
+		sp, err := f.field.spanOf(text)
+		if err != nil {
+			sp = exactly(zones.AppendStringKey(nil, []byte(text)))
+		}
+		for value, end := f.values.seek(sp.from, &s.cursor), f.values.seek(sp.to, &s.cursor); value < end; value++ {
+			selected = append(selected, value)
+		}
+	}
+	slices.Sort(selected)
+	// A rank sorts by falling count, then by value. Ranks are trimmed as they come.
+	rankOf := func(value int) uint64 { return uint64(^counts[value])<<32 | uint64(value) }
+	ranks, cutoff, found := s.keys.Make(min(2*f.Limit+16, len(counts)) + len(selected))[:0], uint64(missing), 0
+	trim := func() {
+		if slices.Sort(ranks); len(ranks) > f.Limit {
+			ranks, cutoff = ranks[:f.Limit], ranks[f.Limit-1]
+		}
+	}
+	wanted := s.searchFilter(f.Search)
+	for value, count := range counts {
+		if count == 0 || (wanted != nil && !wanted(s.spelling(f, value))) {
+			continue
+		}
+		if found++; rankOf(value) < cutoff {
+			if ranks = append(ranks, rankOf(value)); len(ranks) >= 2*f.Limit+16 {
+				trim()
+			}
+		}
+	}
+	trim()
+	stats.Omitted = found - len(ranks)
+	for _, value := range slices.Compact(selected) {
+		if counts[value] > 0 && rankOf(value) > cutoff && (wanted == nil || wanted(s.spelling(f, value))) {
+			ranks = append(ranks, rankOf(value))
+			stats.Omitted--
+		}
+	}
+	slices.Sort(ranks)
+	values := make([]FacetValue, len(ranks))
+	for i, rank := range ranks {
+		value := int(uint32(rank))
+		_, isSelected := slices.BinarySearch(selected, value)
+		values[i] = FacetValue{Value: s.spelling(f, value), Count: int(counts[value]), Selected: isSelected}
+	}
+	return values
+}
+
+// searchFilter returns a test for values in which a word starts with text, or nil for no text.
+func (s *search) searchFilter(text string) func(string) bool {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	fold := func(text string) string {
+		words := strings.FieldsFunc(s.snapshot.Analyzer.Fold(text), func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSpace(r) })
+		return " " + strings.Join(words, " ")
+	}
+	wanted := fold(text)
+	return func(value string) bool { return strings.Contains(fold(value), wanted) }
+}
+
+func (s *search) rangeFacet(f *facet) []FacetValue {
+	edges := make([][2]int, len(f.ranges))
+	for i, sp := range f.ranges {
+		edges[i] = [2]int{f.values.seek(sp.from, &s.cursor), f.values.seek(sp.to, &s.cursor)}
+	}
+	counts := s.countBuckets(f, len(edges), func(dst []int, value int) []int {
+		for i, edge := range edges {
+			if edge[0] <= value && value < edge[1] {
+				dst = append(dst, i)
+			}
+		}
+		return dst
+	})
+	values := make([]FacetValue, len(edges))
+	for i, text := range f.Ranges {
+		values[i] = FacetValue{Value: text, Count: int(counts[i]), Selected: slices.Contains(f.selected, text)}
+	}
+	return values
+}

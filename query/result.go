@@ -1,0 +1,94 @@
+package query
+
+import (
+	"errors"
+
+	json "github.com/goccy/go-json"
+)
+
+// A Result is one page of results.
+type Result struct {
+	// Total is the exact number of matches, or -1 if the request has NoTotal.
+	Total int   `json:"total"`
+	Hits  []Hit `json:"hits"`
+	// Next is the cursor of the following page, and empty on the last.
+	Next string `json:"next,omitempty"`
+
+	Facets map[string][]FacetValue `json:"facets,omitempty"`
+	// FacetStats describes all of each facet's values, returned or not.
+	FacetStats map[string]FacetStats `json:"facet_stats,omitempty"`
+
+	// Corrections and Dropped say how Text was changed, and DidYouMean is the
+	// corrected text.
+	Corrections []Correction `json:"corrections,omitempty"`
+	Dropped     []string     `json:"dropped,omitempty"`
+	DidYouMean  string       `json:"did_you_mean,omitempty"`
+}
+
+// A Hit is a matching record.
+type Hit struct {
+	ID          string          `json:"id"`
+	Score       float64         `json:"score"`
+	Record      json.RawMessage `json:"record,omitempty"`
+	Highlights  []Highlight     `json:"highlights,omitempty"`
+	Explanation []Part          `json:"explanation,omitempty"`
+	Pinned      bool            `json:"pinned,omitempty"`
+	// Metres is the distance by which the request sorts, if it does.
+	Metres *float64 `json:"metres,omitempty"`
+}
+
+// Decode unmarshals the record into v, as encoding/json would.
+func (h Hit) Decode(v any) error {
+	if h.Record == nil {
+		return errors.New("the hit has no record, because the request has NoRecords")
+	}
+	return json.Unmarshal(h.Record, v)
+}
+
+// A Part is what one term in one zone, or one signal, gave a score. The parts of
+// a hit add up to its score.
+type Part struct {
+	Term      string  `json:"term,omitempty"`
+	Zone      string  `json:"zone,omitempty"`
+	Frequency int     `json:"frequency,omitempty"`
+	IDF       float64 `json:"idf,omitempty"`
+	Signal    string  `json:"signal,omitempty"`
+	Score     float64 `json:"score"`
+}
+
+// A Highlight is a value of a zone that matched, or a snippet of a long one.
+type Highlight struct {
+	Field string `json:"field"`
+	// Text is plain text, without the value's own markup. It starts Offset bytes
+	// into the value's plain text.
+	Text   string `json:"text"`
+	Offset int    `json:"offset,omitempty"`
+	// Spans are the start and end of each match, in bytes of Text.
+	Spans [][2]int `json:"spans"`
+	// HTML is Text escaped, with matches in <mark> and an ellipsis where it is cut.
+	HTML string `json:"html"`
+}
+
+// A Correction is a typed word that no record holds, and the word used instead.
+type Correction struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// A FacetValue is a value, range or path, with the number of matches that have it.
+type FacetValue struct {
+	// Value is what Select takes.
+	Value    string       `json:"value"`
+	Count    int          `json:"count"`
+	Selected bool         `json:"selected,omitempty"`
+	Children []FacetValue `json:"children,omitempty"`
+}
+
+// FacetStats describes a facet's values among the matches.
+type FacetStats struct {
+	// Omitted counts the values that the facet's Limit left out.
+	Omitted int `json:"omitted"`
+	// Min and Max are set for numbers and dates.
+	Min string `json:"min,omitempty"`
+	Max string `json:"max,omitempty"`
+}

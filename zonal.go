@@ -1,0 +1,121 @@
+// Package zonal is an embeddable search engine for structured records.
+//
+// [Open] an index, [Index.Load] records into it, and [Index.Search] them. No
+// schema is needed: string fields become zones, and other fields filters. Build
+// conditions with package query, and read files with package loaders.
+package zonal
+
+import (
+	"context"
+
+	"github.com/zonalsearch/zonal/index"
+	"github.com/zonalsearch/zonal/internal/vfs"
+	"github.com/zonalsearch/zonal/query"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// The types of the other packages that most programs need.
+type (
+	// A Request asks for one page of results.
+	Request = query.Request
+	// A Result is one page of results.
+	Result = query.Result
+	// A Hit is a matching record.
+	Hit = query.Hit
+	// A Schema says how records are indexed. Whatever it leaves out is inferred.
+	Schema = zones.Schema
+	// Options tune an index.
+	Options = index.Options
+	// LoadOptions tune a load.
+	LoadOptions = index.LoadOptions
+	// A Report says what a write did.
+	Report = index.Report
+)
+
+// Errors to test for with [errors.Is]. Bad input is a [*loaders.Error], and a
+// mistake in a request a [*query.Error].
+var (
+	ErrNotFound    = index.ErrNotFound
+	ErrLocked      = index.ErrLocked
+	ErrReadOnly    = index.ErrReadOnly
+	ErrClosed      = index.ErrClosed
+	ErrDamaged     = index.ErrDamaged
+	ErrNewerFormat = index.ErrNewerFormat
+)
+
+// An Index is a searchable set of records. It is safe for concurrent use, and
+// searches never wait for writes.
+type Index struct{ store *index.Store }
+
+// Open opens the index in a folder for reading and writing, and makes it if the
+// folder is missing or empty. One writer at a time can have it open.
+func Open(path string) (*Index, error) { return OpenWith(path, Options{}) }
+
+// OpenWith is [Open] with options, such as ReadOnly.
+func OpenWith(path string, options Options) (*Index, error) {
+	folder := vfs.Dir(path)
+	if !options.ReadOnly {
+		if _, err := vfs.MakeDir(path); err != nil {
+			return nil, err
+		}
+	}
+	store, err := index.Open(folder, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Index{store}, nil
+}
+
+// InMemory returns an empty index that is kept wholly in memory.
+func InMemory() *Index {
+	store, _ := index.Open(new(vfs.Memory), Options{}) // an empty folder in memory cannot fail
+	return &Index{store}
+}
+
+// Close waits for writes and merges under way. Searches that have started finish.
+func (ix *Index) Close() error { return ix.store.Close() }
+
+// Store returns the store underneath, for work on snapshots.
+func (ix *Index) Store() *index.Store { return ix.store }
+
+// read runs work on the latest commit.
+func read[T any](ix *Index, work func(*index.Snapshot) (T, error)) (result T, err error) {
+	snapshot, err := ix.store.Snapshot()
+	if err != nil {
+		return result, err
+	}
+	defer snapshot.Release()
+	err = snapshot.Read(func() (err error) {
+		result, err = work(snapshot)
+		return err
+	})
+	return result, err
+}
+
+// Search returns one page of results.
+func (ix *Index) Search(ctx context.Context, request Request) (*Result, error) {
+	return read(ix, func(s *index.Snapshot) (*Result, error) { return query.Search(ctx, s, &request) })
+}
+
+// Suggest returns up to limit completions of what a shopper has typed so far.
+func (ix *Index) Suggest(ctx context.Context, text string, limit int) ([]string, error) {
+	return read(ix, func(s *index.Snapshot) ([]string, error) { return query.Suggest(ctx, s, text, limit) })
+}
+
+// Get returns the record that has an id, or an error that wraps [ErrNotFound].
+func (ix *Index) Get(id string) (Hit, error) {
+	return read(ix, func(s *index.Snapshot) (Hit, error) {
+		record, err := s.Get(id)
+		return Hit{ID: id, Record: record}, err
+	})
+}
+
+// Len returns the number of records.
+func (ix *Index) Len() (int, error) {
+	return read(ix, func(s *index.Snapshot) (int, error) { return s.Live, nil })
+}
+
+// Schema returns a copy of the saved schema, with all that has been inferred.
+func (ix *Index) Schema() (*Schema, error) {
+	return read(ix, func(s *index.Snapshot) (*Schema, error) { return s.Schema.Clone(), nil })
+}
