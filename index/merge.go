@@ -80,7 +80,8 @@ func (m *merged) replaceIn(current []*Segment) []*Segment {
 	for _, in := range m.inputs {
 		var now *Segment // nil once all of its records are gone
 		if i := slices.IndexFunc(rest, func(s *Segment) bool { return s.segmentFile == in.segmentFile }); i >= 0 {
-			now, rest = rest[i], slices.Delete(rest, i, i+1)
+			now = rest[i]
+			rest = slices.Delete(rest, i, i+1)
 		}
 		for doc := uint32(0); now != in.Segment && int(doc) < in.Records; doc++ {
 			if target := in.target(doc); target != dropped && (now == nil || now.Deleted.Has(doc)) {
