@@ -1,0 +1,174 @@
+// Package relevance measures an index's ranking against judgements, and fits the
+// ranking to them.
+//
+// The measures are those of trec_eval. They judge hits in the order that a
+// search returns them.
+package relevance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/index"
+	"github.com/zonalsearch/zonal/query"
+)
+
+// Defaults of [Options].
+const (
+	DefaultK     = 10
+	DefaultDepth = 1000
+)
+
+// Options say how queries are run and judged. The zero value is ready to use.
+type Options struct {
+	// Request is the pattern of every search, for its Match, Ranking, Query and
+	// so on. Each query becomes its Text.
+	Request zonal.Request
+	// K is the cut-off of nDCG, precision and recall.
+	K int
+	// Depth is how many hits each search returns; at least K.
+	Depth int
+}
+
+func (o Options) withDefaults() (Options, error) {
+	o.K = cmp.Or(o.K, DefaultK)
+	o.Depth = cmp.Or(o.Depth, max(DefaultDepth, o.K))
+	if o.K < 1 || o.K > o.Depth || o.Depth > query.MaxPageDepth {
+		return o, fmt.Errorf("k is %d and depth %d, but they must be in order: 1 ≤ k ≤ depth ≤ %d", o.K, o.Depth, query.MaxPageDepth)
+	}
+	return o, nil
+}
+
+func (o *Options) request(q Query) *zonal.Request {
+	r := o.Request
+	r.Text, r.Limit, r.NoTotal, r.NoRecords, r.NoHits = q.Text, o.Depth, true, true, false
+	return &r
+}
+
+// A Report is the outcome of an evaluation.
+type Report struct {
+	K     int `json:"k"`
+	Depth int `json:"depth"`
+	// Measures are the means over Queries. A query without hits counts as 0.
+	Measures
+	// Queries are those that have judgements, in the order given.
+	Queries []Outcome `json:"queries"`
+	// Unjudged lists the queries that have no judgements, and Unasked those that
+	// have nothing else. Neither kind counts.
+	Unjudged []string `json:"unjudged,omitempty"`
+	Unasked  []string `json:"unasked,omitempty"`
+	// Absent counts the relevant judgements whose record is not in the index.
+	// They count as missed.
+	Absent int `json:"absent,omitempty"`
+
+	run []ranking
+}
+
+// An Outcome is how well one query did.
+type Outcome struct {
+	Query
+	Measures
+	// Relevant counts its relevant records, and Hits what the search returned.
+	Relevant int `json:"relevant"`
+	Hits     int `json:"hits"`
+}
+
+type ranking struct {
+	query  string
+	ids    []string
+	scores []float64
+}
+
+// Evaluate runs each query as Text on the latest commit, and judges its hits.
+func Evaluate(ctx context.Context, ix *zonal.Index, queries []Query, judgements Judgements, options Options) (*Report, error) {
+	options, err := options.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := ix.Store().Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	defer snapshot.Release()
+	return evaluate(ctx, snapshot, queries, judgements, options)
+}
+
+var errNothingJudged = errors.New("no query has a judgement; do the queries and the judgements use the same ids?")
+
+func evaluate(ctx context.Context, snapshot *index.Snapshot, queries []Query, judgements Judgements, options Options) (*Report, error) {
+	if !slices.ContainsFunc(queries, func(q Query) bool { return len(judgements[q.ID]) > 0 }) {
+		return nil, errNothingJudged
+	}
+	report := &Report{K: options.K, Depth: options.Depth, run: make([]ranking, len(queries))}
+	err := eachQuery(ctx, queries, func(ctx context.Context, i int) error {
+		result, err := query.Search(ctx, snapshot, options.request(queries[i]))
+		if err != nil {
+			return err
+		}
+		r := ranking{queries[i].ID, make([]string, len(result.Hits)), make([]float64, len(result.Hits))}
+		for rank, hit := range result.Hits {
+			r.ids[rank], r.scores[rank] = hit.ID, hit.Score
+		}
+		report.run[i] = r
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	asked := make(map[string]bool, len(queries))
+	for i, q := range queries {
+		asked[q.ID] = true
+		if grades, ids := judgements[q.ID], report.run[i].ids; len(grades) > 0 {
+			report.Queries = append(report.Queries, Outcome{q, Measure(ids, grades, options.K), len(idealGrades(grades)), len(ids)})
+		} else {
+			report.Unjudged = append(report.Unjudged, q.ID)
+		}
+	}
+	for id := range judgements {
+		if !asked[id] {
+			report.Unasked = append(report.Unasked, id)
+		}
+	}
+	slices.Sort(report.Unasked)
+	report.Measures = mean(report.Queries)
+	return report, snapshot.Read(func() error {
+		report.Absent = countAbsent(snapshot, queries, judgements)
+		return nil
+	})
+}
+
+func countAbsent(snapshot *index.Snapshot, queries []Query, judgements Judgements) (absent int) {
+	for _, q := range queries {
+		for id, grade := range judgements[q.ID] {
+			if _, _, ok := snapshot.Find(id); !ok && grade > 0 {
+				absent++
+			}
+		}
+	}
+	return absent
+}
+
+// eachQuery works on the queries on all cores, and returns the first error.
+func eachQuery(ctx context.Context, queries []Query, work func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range queries {
+		group.Go(func() error { return work(ctx, i) })
+	}
+	return group.Wait()
+}
+
+// Worst returns up to n of the queries that have a relevant record, by rising
+// nDCG and then MAP.
+func (r *Report) Worst(n int) []Outcome {
+	worst := slices.DeleteFunc(slices.Clone(r.Queries), func(o Outcome) bool { return o.Relevant == 0 })
+	slices.SortStableFunc(worst, func(a, b Outcome) int { return cmp.Or(cmp.Compare(a.NDCG, b.NDCG), cmp.Compare(a.MAP, b.MAP)) })
+	return first(max(n, 0), worst)
+}
