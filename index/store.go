@@ -120,7 +120,7 @@ func (s *Store) ownFiles() ([]string, error) {
 		switch {
 		case segmentName.MatchString(name):
 			return nil, checked.Damaged(s.fs.Path(ManifestName), "it is missing")
-		case name != vfs.LockName && name != nextManifestName && name != "lost+found" && name != ".DS_Store":
+		case name != nextManifestName && !isHarmless(name):
 			return nil, fmt.Errorf("%s is not an index and holds other files, such as %q; name a new or empty folder", s.fs.Path(""), name)
 		}
 	}

@@ -1,0 +1,102 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/zonalsearch/zonal/internal/vfs"
+)
+
+// Backup copies the latest commit into a new or empty folder, while writes go
+// on. When it returns nil, the copy is durable and its checksums have been read back.
+func (s *Store) Backup(ctx context.Context, path string) error {
+	if err := s.Refresh(ctx); err != nil {
+		return err
+	}
+	snapshot, err := s.Snapshot()
+	if err != nil {
+		return err
+	}
+	defer snapshot.Release()
+	folder, err := vfs.MakeDir(path)
+	if err != nil {
+		return err
+	}
+	return snapshot.copyTo(ctx, folder)
+}
+
+func (s *Snapshot) copyTo(ctx context.Context, folder vfs.FS) (err error) {
+	if err := requireEmpty(folder); err != nil { // before the lock adds a file to the folder
+		return err
+	}
+	lock, err := folder.Lock()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.Close()) }()
+	if err := requireEmpty(folder); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil { // a part of a copy is of no use, and would block the next try
+			_, _ = folder.Remove(ManifestName), folder.Remove(nextManifestName)
+			for _, segment := range s.Segments {
+				_ = folder.Remove(segment.name)
+			}
+		}
+	}()
+	for _, segment := range s.Segments {
+		if err := segment.copyTo(ctx, folder); err != nil {
+			return err
+		}
+	}
+	data, err := s.Manifest().Encode()
+	if err != nil {
+		return err
+	}
+	return installManifest(folder, data)
+}
+
+func requireEmpty(folder vfs.FS) error {
+	names, err := folder.List()
+	for _, name := range names {
+		if !isHarmless(name) {
+			return fmt.Errorf("%s holds files, such as %q; name a new or empty folder", folder.Path(""), name)
+		}
+	}
+	return err
+}
+
+// isHarmless reports whether a folder that holds only such entries counts as empty.
+func isHarmless(name string) bool {
+	return name == vfs.LockName || name == "lost+found" || name == ".DS_Store"
+}
+
+func (s *Segment) copyTo(ctx context.Context, folder vfs.FS) error {
+	err := guard(s.fs, []*Segment{s}, func() error {
+		s.file.Verify() // so that damage is blamed on the original
+		return vfs.WriteFile(folder, s.name, func(w io.Writer) error {
+			const stretch = 4 << 20
+			for rest := s.mapping.Bytes(); len(rest) > 0 && ctx.Err() == nil; rest = rest[min(stretch, len(rest)):] {
+				if _, err := w.Write(rest[:min(stretch, len(rest))]); err != nil {
+					return err
+				}
+			}
+			return ctx.Err()
+		})
+	})
+	if err != nil {
+		return err
+	}
+	copied, err := openSegment(folder, s.name)
+	if err != nil {
+		return err
+	}
+	defer copied.release()
+	if _, err := copied.as(s.entry()); err != nil {
+		return err
+	}
+	return copied.verify(ctx)
+}
