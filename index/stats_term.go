@@ -1,0 +1,76 @@
+package index
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/zonalsearch/zonal/internal/dict"
+)
+
+// TermStats describe one term among the live records.
+type TermStats struct {
+	Term string `json:"term"`
+	// Records is the document frequency, and Occurrences the collection frequency.
+	Records     int            `json:"df"`
+	Occurrences int            `json:"cf"`
+	Zones       []TermZoneList `json:"zones"`
+}
+
+// A TermZoneList describes the postings of a term in one zone.
+type TermZoneList struct {
+	Zone        string `json:"zone"`
+	Records     int    `json:"df"`
+	Occurrences int    `json:"cf"`
+	// Postings are the first few, in the order that the index keeps them.
+	Postings []PostingStats `json:"postings"`
+}
+
+// PostingStats are the places of a term in one zone of one record. Their number
+// is its frequency.
+type PostingStats struct {
+	ID        string   `json:"id"`
+	Positions []uint32 `json:"positions"`
+}
+
+// TermStats reads all the postings of a term, which is already analysed, and
+// lists up to limit of them for each zone. Call it inside [Snapshot.Read].
+func (s *Snapshot) TermStats(term string, limit int) TermStats {
+	stats := TermStats{Term: term, Zones: []TermZoneList{}}
+	byZone := map[string]TermZoneList{}
+	var cursor dict.Cursor
+	for _, segment := range s.Segments {
+		entry, ok := segment.FindTerm([]byte(term), &cursor)
+		if !ok {
+			continue
+		}
+		stats.Records += entry.LiveRecords()
+		for list := range entry.Lists() {
+			name := segment.ZoneName(list.Zone)
+			z := byZone[name]
+			for p := range list.All() {
+				if segment.Deleted.Has(p.Doc) {
+					continue
+				}
+				if z.Records, z.Occurrences = z.Records+1, z.Occurrences+p.Len; z.Records <= limit {
+					z.Postings = append(z.Postings, PostingStats{string(segment.ID(p.Doc, &cursor)), positionsOf(p)})
+				}
+			}
+			byZone[name] = z
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byZone)) {
+		if z := byZone[name]; z.Records > 0 {
+			z.Zone, z.Postings = name, append([]PostingStats{}, z.Postings...)
+			stats.Occurrences, stats.Zones = stats.Occurrences+z.Occurrences, append(stats.Zones, z)
+		}
+	}
+	return stats
+}
+
+func positionsOf(p *Posting) []uint32 {
+	positions := make([]uint32, p.Len)
+	for i := range positions {
+		positions[i], _ = p.At(i)
+	}
+	return positions
+}

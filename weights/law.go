@@ -1,0 +1,50 @@
+package weights
+
+import (
+	"iter"
+	"math"
+)
+
+// A PowerLaw is y = K · x^Exponent, as in the laws of Heaps and Zipf.
+type PowerLaw struct {
+	K        float64 `json:"k"`
+	Exponent float64 `json:"exponent"`
+	// R2 is the share of the variance of ln y that the law explains.
+	R2 float64 `json:"r2"`
+	// Points are the x and y that it was fitted to. With fewer than two there is
+	// no law, and the numbers above are 0.
+	Points [][2]int `json:"points"`
+}
+
+// At returns the law's y for an x.
+func (l PowerLaw) At(x float64) float64 { return l.K * math.Pow(x, l.Exponent) }
+
+// FitPowerLaw fits a line to the logarithms of a curve, given by rising x. It
+// takes points evenly along ln x, or else the crowded far end would decide alone.
+func FitPowerLaw(curve iter.Seq2[int, int]) PowerLaw {
+	const spacing = 1.25
+	law := PowerLaw{Points: [][2]int{}}
+	next := 1.0
+	for x, y := range curve {
+		if float64(x) >= next && y > 0 {
+			law.Points, next = append(law.Points, [2]int{x, y}), float64(x)*spacing
+		}
+	}
+	if len(law.Points) < 2 {
+		return law
+	}
+	// Logarithms are taken from the first point, so a flat curve gives exact zeros.
+	var sumX, sumY, xx, xy, yy float64
+	x0, y0, n := float64(law.Points[0][0]), float64(law.Points[0][1]), float64(len(law.Points))
+	for _, p := range law.Points {
+		x, y := math.Log(float64(p[0])/x0), math.Log(float64(p[1])/y0)
+		sumX, sumY, xx, xy, yy = sumX+x, sumY+y, xx+x*x, xy+x*y, yy+y*y
+	}
+	xx, xy, yy = xx-sumX*sumX/n, xy-sumX*sumY/n, yy-sumY*sumY/n
+	law.Exponent, law.R2 = xy/xx, 1
+	law.K = y0 * math.Exp((sumY-law.Exponent*sumX)/n) / math.Pow(x0, law.Exponent)
+	if yy > 0 {
+		law.R2 = xy * xy / (xx * yy)
+	}
+	return law
+}
