@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/loaders"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// forFiles annotates the flags that say how to load a file.
+const forFiles = "files"
+
+func addLoadingFlag(cmd *cobra.Command, name, usage string) {
+	cmd.Flags().String(name, "", usage)
+	cmd.Flags().Lookup(name).Annotations = map[string][]string{forFiles: {}}
+}
+
+func loadingFlag(cmd *cobra.Command, name string) string {
+	if flag := cmd.Flags().Lookup(name); flag != nil && flag.Annotations[forFiles] != nil {
+		return flag.Value.String()
+	}
+	return ""
+}
+
+func addFileFlags(cmd *cobra.Command) {
+	addLoadingFlag(cmd, "format", "read files as `NAME`: jsonl, json, bulk, csv or tsv (default: told from the content)")
+	addLoadingFlag(cmd, "encoding", "read files in the text encoding `NAME`, such as windows-1252 (default: UTF-8)")
+	addLoadingFlag(cmd, "array", "take the records from the array at the dotted `PATH` of a JSON object")
+	addLoadingFlag(cmd, "group-rows", "fold consecutive rows that share a value of `COLUMN` into one record")
+}
+
+func addSchemaFlags(cmd *cobra.Command) {
+	addLoadingFlag(cmd, "schema", "load under the schema in `FILE`; what it leaves out is inferred")
+	addLoadingFlag(cmd, "id", "take ids from `FIELD` (default: id, else _id)")
+}
+
+// loadFiles loads files as the flags of cmd say.
+func loadFiles(cmd *cobra.Command, ix *zonal.Index, paths []string, options zonal.LoadOptions) (zonal.Report, error) {
+	if path := loadingFlag(cmd, "schema"); path != "" {
+		var err error
+		if options.Schema, err = readSchemaFile(path); err != nil {
+			return zonal.Report{}, err
+		}
+	}
+	options.ID = loadingFlag(cmd, "id")
+	source, finish := readFiles(cmd, paths)
+	defer finish()
+	return ix.LoadWith(cmd.Context(), source, options)
+}
+
+// readFiles streams files. On a terminal it shows a progress bar until finish is called.
+func readFiles(cmd *cobra.Command, paths []string) (source loaders.Source, finish func()) {
+	options := loaders.Options{
+		Format: loadingFlag(cmd, "format"), Encoding: loadingFlag(cmd, "encoding"),
+		Array: loadingFlag(cmd, "array"), GroupRows: loadingFlag(cmd, "group-rows"),
+		Advise: func(message string) { remark(cmd, "note: %s", message) },
+	}
+	const worthABar = 4 << 20
+	size := totalSize(paths)
+	if !isTerminal(cmd.ErrOrStderr()) || (size >= 0 && size < worthABar) {
+		return loaders.Files(options, paths...), func() {}
+	}
+	bar := progressbar.NewOptions64(size, progressbar.OptionSetWriter(cmd.ErrOrStderr()),
+		progressbar.OptionSetDescription("Loading"), progressbar.OptionShowBytes(true), progressbar.OptionSetWidth(30),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
+		progressbar.OptionSetSpinnerChangeInterval(0))
+	// A bar that cannot be drawn fails no load. It stays short of full until the commit.
+	options.Progress = func(read int64) { _ = bar.Set64(max(0, read-1)) }
+	return loaders.Files(options, paths...), func() { _ = bar.Clear() }
+}
+
+// totalSize returns -1 unless all paths are plain files.
+func totalSize(paths []string) (size int64) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() {
+			return -1
+		}
+		size += info.Size()
+	}
+	return size
+}
+
+func readSchemaFile(path string) (*zonal.Schema, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // only read
+	schema, err := zones.ReadSchema(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return schema, nil
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/query"
+	"github.com/zonalsearch/zonal/weights"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// addRequestFlags gives each field of a request, but its Query, a flag.
+func addRequestFlags(flags *pflag.FlagSet, r *zonal.Request) {
+	flags.StringVar(&r.Text, "text", "", "search for `WORDS` as a shopper types them: no syntax, and typos are corrected")
+	flags.BoolVar(&r.Typing, "typing", false, "take the last word of --text as a prefix")
+	flags.Var(textFlag("any|all|N", &r.Match), "match", "how many plain words a record must hold")
+	flags.Var(pairFlag("FIELD=VALUE", func(field, value string) error {
+		if r.Select == nil {
+			r.Select = map[string][]string{}
+		}
+		r.Select[field] = append(r.Select[field], value)
+		return nil
+	}), "select", "keep records with this whole value or range (10..20); repeat for more")
+	addFacetFlags(flags, r)
+
+	flags.Var(flagValue{"FIELD[:desc]", func(text string) error {
+		r.Sort = append(r.Sort, query.Sort{})
+		return r.Sort[len(r.Sort)-1].UnmarshalText([]byte(text))
+	}}, "sort", "sort by a field, by _score, or by distance with FIELD:near(LAT,LON); repeat to break ties")
+	flags.StringVar(&r.Group, "group", "", "give one hit for each value of `FIELD`")
+	flags.IntVar(&r.Limit, "limit", 10, "print at most `N` hits; 0 prints only the total and facets")
+	flags.IntVar(&r.Offset, "offset", 0, "pass over the first `N` hits")
+	flags.StringVar(&r.After, "after", "", "start after `CURSOR`, which is \"next\" in the JSON of the page before")
+
+	addRankingFlags(flags, &r.Ranking)
+	flags.Var(flagValue{"FIELD[,...]", func(text string) error {
+		signal, err := parseSignal(text)
+		r.Signals = append(r.Signals, signal)
+		return err
+	}}, "signal", "lift records by a number, date or point; add ,weight=X ,half=30d ,from=LAT,LON or ,now=DATE")
+	flags.StringArrayVar(&r.Pin, "pin", nil, "put the record with this `ID` first; repeat for more")
+
+	flags.StringSliceVar(&r.Fields, "fields", nil, "show only these `NAMES`, with commas between")
+	flags.BoolVar(&r.Highlight, "highlight", false, "mark the words that matched (always, in a table on a terminal)")
+	flags.BoolVar(&r.Explain, "explain", false, "show the parts of each score")
+	flags.BoolVar(&r.NoTotal, "no-total", false, "do not count the matches")
+	flags.BoolVar(&r.NoHits, "no-hits", false, "the same as --limit 0")
+	flags.BoolVar(&r.NoRecords, "no-records", false, "give only the ids and scores of hits")
+}
+
+func addFacetFlags(flags *pflag.FlagSet, r *zonal.Request) {
+	count := func(field string) error {
+		if !slices.Contains(r.Facets, field) {
+			r.Facets = append(r.Facets, field)
+		}
+		return nil
+	}
+	flags.Var(flagValue{"FIELD", count}, "facet", "count the values of a field over all matches; repeat for more")
+	option := func(name, placeholder, usage string, set func(*query.Facet, string) error) {
+		flags.Var(pairFlag("FIELD="+placeholder, func(field, value string) error {
+			if r.FacetOptions == nil {
+				r.FacetOptions = map[string]query.Facet{}
+			}
+			facet := r.FacetOptions[field]
+			err := set(&facet, value)
+			r.FacetOptions[field] = facet
+			return errors.Join(err, count(field))
+		}), name, usage)
+	}
+	option("facet-limit", "N", "count a field's N commonest values (default 100)", func(f *query.Facet, text string) (err error) {
+		if f.Limit, err = strconv.Atoi(text); err != nil || f.Limit < 1 {
+			return fmt.Errorf("%q is not a whole number of 1 or more", text)
+		}
+		return nil
+	})
+	option("facet-ranges", "LIST", "count ranges, such as price=..10,10..50,50..", func(f *query.Facet, text string) error {
+		f.Ranges = append(f.Ranges, strings.Split(text, ",")...)
+		return nil
+	})
+	option("facet-separator", "TEXT", "count paths as a tree, such as 'category=>'", func(f *query.Facet, text string) error {
+		f.Separator = text
+		return nil
+	})
+	option("facet-search", "TEXT", "count the values in which a word starts with TEXT", func(f *query.Facet, text string) error {
+		f.Search = text
+		return nil
+	})
+}
+
+// addRankingFlags gives each field of a ranking a flag.
+func addRankingFlags(flags *pflag.FlagSet, r *weights.Ranking) {
+	flags.StringVar((*string)(&r.Model), "model", "", "score with the model `NAME`: blend, bm25f or classic")
+	flags.Var(zoneNumbersFlag("ZONE=X", &r.Weights), "weight", "override the weight of a zone; repeat for more")
+	flags.Var(optionalNumberFlag(&r.Blend), "blend", "from 0, the zones' cosine alone, to 1, weighted zone scoring alone")
+	flags.Var(optionalNumberFlag(&r.Saturation), "saturation", "k1 of bm25f")
+	flags.Var(zoneNumbersFlag("ZONE=X", &r.LengthNorms), "length-norm", "b of bm25f for a zone; repeat for more")
+	flags.StringVar((*string)(&r.TF), "tf", "", "the classic model's `TF`: log, raw, relative, augmented or boolean")
+	flags.StringVar((*string)(&r.IDF), "idf", "", "the classic model's `IDF`: default, none, plain or shifted")
+	flags.StringVar((*string)(&r.Similarity), "similarity", "", "the classic model's `MEASURE`: cosine, true-cosine, euclidean or sum")
+}
+
+// parseSignal reads "store,from=48.1,11.6,half=5km".
+func parseSignal(text string) (signal query.Signal, err error) {
+	parts := strings.Split(regexp.MustCompile(`, *(\w+=)`).ReplaceAllString(text, "\x00$1"), "\x00")
+	signal.Field = parts[0]
+	for i := 1; i < len(parts) && err == nil; i++ {
+		switch name, value, _ := strings.Cut(parts[i], "="); name {
+		case "weight":
+			signal.Weight, err = parseFloat(value)
+		case "half":
+			signal.Half = value
+		case "now":
+			signal.Now, _, err = zones.Field{}.ParseDate([]byte(value))
+		case "from":
+			signal.From, err = parsePoint(value)
+		default:
+			err = fmt.Errorf("unknown setting %q; a signal has weight, half, from and now", name)
+		}
+	}
+	return signal, err
+}
+
+func parsePoint(text string) (*query.Point, error) {
+	first, second, _ := strings.Cut(text, ",")
+	lat, latErr := parseFloat(first)
+	lon, lonErr := parseFloat(second)
+	if latErr != nil || lonErr != nil {
+		return nil, fmt.Errorf("%q is not a point; write LAT,LON", text)
+	}
+	return &query.Point{Lat: lat, Lon: lon}, nil
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+
+	json "github.com/goccy/go-json"
+	"github.com/spf13/cobra"
+
+	"github.com/zonalsearch/zonal"
+)
+
+func schemaCommand() *cobra.Command {
+	var changes string
+	cmd := &cobra.Command{
+		Use:   "schema {INDEX | FILE}",
+		Short: "Print the schema of an index or a file, or change an index's",
+		Long: `Schema prints how the fields of an index or a file of records are indexed. Edit what it prints, and
+pass it to 'zonal load --schema' or back with --set. New weights and synonyms apply at once; new types
+index the stored records again.`,
+		Example: `  zonal schema products.csv > schema.json
+  zonal schema shop.zonal --set schema.json`,
+		Args: arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if changes == "" {
+				return reading(cmd, args[0], func(ix *zonal.Index) error { return printSchema(cmd.OutOrStdout(), ix) })
+			}
+			if cmd.Flags().NFlag() > 1 {
+				return errors.New("--set takes no other flag")
+			}
+			schema, err := readSchemaFile(changes)
+			if err != nil {
+				return err
+			}
+			return writing(args[0], func(ix *zonal.Index) error {
+				if err := ix.SetSchema(cmd.Context(), schema); err != nil {
+					return err
+				}
+				return printSchema(cmd.OutOrStdout(), ix)
+			})
+		},
+	}
+	cmd.Flags().StringVar(&changes, "set", "", "apply the schema in `FILE` to the index; what it leaves out stays")
+	addSchemaFlags(cmd)
+	addFileFlags(cmd)
+	return cmd
+}
+
+// printSchema gives each field and each group of synonyms one line.
+func printSchema(w io.Writer, ix *zonal.Index) error {
+	schema, err := ix.Schema()
+	if err != nil {
+		return err
+	}
+	text, err := json.MarshalIndentWithOption(schema, "", "  ", json.DisableHTMLEscape())
+	if err != nil {
+		return err
+	}
+	text = bytes.ReplaceAll(text, []byte(",\n      "), []byte(", "))
+	text = regexp.MustCompile(`\n {6}|\n {4}([}\]])`).ReplaceAll(text, []byte("$1"))
+	_, err = jsonOutput(w).Write(append(text, '\n'))
+	return err
+}

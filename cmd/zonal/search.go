@@ -1,0 +1,148 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/rivo/uniseg"
+	"github.com/spf13/cobra"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/query"
+)
+
+func searchCommand() *cobra.Command {
+	var request zonal.Request
+	cmd := &cobra.Command{
+		Use:   "search INDEX [QUERY]",
+		Short: "Search an index, or a file of records",
+		Long: `Search prints a page of the records that match a query, a shopper's --text, or both.
+INDEX may be a file of records, which is then indexed in memory.
+
+  red shoes               plain words, in any zone     "red shoes"~2          a phrase, with slop
+  +red -blue              required, excluded           a AND (b OR NOT c)     logic, in upper case
+  title:red               within one field             brand:=Acme            a whole value
+  price:<20               a range                      year:[2016 TO *]       a range with its ends
+  head* hedphones~1       a prefix, a typo             title:red^2            a boost
+  variants:(a:1 AND b:2)  on one object of an array    at:near(48, 11, 5km)   within a radius`,
+		Example: `  zonal search books.jsonl 'title:retrieval AND year:>=2000'
+  zonal search shop.zonal --text 'wireles hedphones' --facet brand --select color=Black
+  zonal search shop.zonal 'price:<100' --sort price:desc --fields title,price --json
+  zonal search shop.zonal --facet-ranges price=..50,50..200,200.. --limit 0
+  zonal search shop.zonal --text speaker --signal popularity --signal added,half=90d --explain`,
+		Args:        arguments(1, 2),
+		Annotations: takesDashes,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			text := strings.Join(args[1:], "")
+			if request.Query, err = parseQuery(text); err != nil {
+				return err
+			}
+			request.NoHits = request.NoHits || request.Limit == 0
+			view := newView(cmd.OutOrStdout())
+			request.Highlight = request.Highlight || (view.colour && !wantsJSON(cmd))
+			return reading(cmd, args[0], func(ix *zonal.Index) error {
+				result, err := ix.Search(cmd.Context(), request)
+				if err != nil {
+					return pointAt(text, err)
+				}
+				if wantsJSON(cmd) {
+					return printResultJSON(cmd, result)
+				}
+				schema, err := ix.Schema()
+				if err != nil {
+					return err
+				}
+				_, err = fmt.Fprint(cmd.OutOrStdout(), view.page(&request, result, schema))
+				return err
+			})
+		},
+	}
+	cmd.Flags().SortFlags = false
+	addRequestFlags(cmd.Flags(), &request)
+	cmd.Flags().Bool("json", false, "print the result as one JSON object")
+	addSchemaFlags(cmd)
+	addFileFlags(cmd)
+	return cmd
+}
+
+func printResultJSON(cmd *cobra.Command, result *zonal.Result) error {
+	if result.Total >= 0 {
+		return printJSON(cmd.OutOrStdout(), result)
+	}
+	return printJSON(cmd.OutOrStdout(), struct {
+		*zonal.Result
+		Total *int `json:"total,omitempty"` // a total is exact or absent
+	}{Result: result})
+}
+
+func parseQuery(text string) (query.Query, error) {
+	q, err := query.Parse(text)
+	return q, pointAt(text, err)
+}
+
+// pointAt adds to a mistake in a query the text around it, and a mark below.
+func pointAt(text string, err error) error {
+	const around = 40
+	characters := []rune(text)
+	mistake, ok := errors.AsType[*query.Error](err)
+	if !ok || mistake.Position == 0 || mistake.Position > len(characters)+1 {
+		return err
+	}
+	at := mistake.Position - 1
+	before := printable(string(characters[max(0, at-around):at]))
+	after := printable(string(characters[at:min(len(characters), at+around)]))
+	return fmt.Errorf("%w\n%s%s\n%s^", err, before, after, strings.Repeat(" ", uniseg.StringWidth(before)))
+}
+
+func suggestCommand() *cobra.Command {
+	var limit int
+	cmd := &cobra.Command{
+		Use:         "suggest INDEX TEXT",
+		Short:       "Complete what a shopper has typed so far",
+		Example:     "  zonal suggest shop.zonal 'wireless he'",
+		Args:        arguments(2, 2),
+		Annotations: takesDashes,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return reading(cmd, args[0], func(ix *zonal.Index) error {
+				suggestions, err := ix.Suggest(cmd.Context(), args[1], limit)
+				if err == nil && wantsJSON(cmd) {
+					return printJSON(cmd.OutOrStdout(), map[string][]string{"suggestions": append([]string{}, suggestions...)})
+				}
+				for i := 0; i < len(suggestions) && err == nil; i++ {
+					err = printLine(cmd.OutOrStdout(), "%s", suggestions[i])
+				}
+				return err
+			})
+		},
+	}
+	cmd.Flags().IntVar(&limit, "limit", 10, "print at most `N` completions")
+	cmd.Flags().Bool("json", false, "print the completions as one JSON object")
+	return cmd
+}
+
+func getCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:         "get INDEX ID...",
+		Short:       "Print records by id",
+		Long:        "Get prints records as JSON, one on each line. It fails if an id is unknown, after printing the others.",
+		Example:     "  zonal get shop.zonal p01 p02",
+		Args:        arguments(2, unlimited),
+		Annotations: takesDashes,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return reading(cmd, args[0], func(ix *zonal.Index) (failures error) {
+				for _, id := range args[1:] {
+					hit, err := ix.Get(id)
+					if err == nil {
+						err = printJSON(cmd.OutOrStdout(), hit.Record)
+					}
+					failures = errors.Join(failures, err)
+				}
+				return failures
+			})
+		},
+	}
+	addSchemaFlags(cmd)
+	addFileFlags(cmd)
+	return cmd
+}

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/term"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/query"
+)
+
+// A view lays out a result for reading.
+type view struct {
+	width  int
+	colour bool
+	text   strings.Builder
+}
+
+// Styles, as the parameters of a terminal's escape sequence.
+const (
+	bold   = "1"
+	faint  = "2"
+	marked = "1;33"
+)
+
+func newView(w io.Writer) *view {
+	v := &view{width: 120}
+	if f, ok := w.(*os.File); ok {
+		if width, _, err := term.GetSize(int(f.Fd())); err == nil {
+			v.width, v.colour = cmp.Or(width, v.width), os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		}
+	}
+	return v
+}
+
+func (v *view) styled(style, text string) string {
+	switch {
+	case text == "":
+	case v.colour:
+		return "\x1b[" + style + "m" + text + "\x1b[0m"
+	case style == marked:
+		return "*" + text + "*"
+	}
+	return text
+}
+
+// line adds a line of text that is already printable.
+func (v *view) line(format string, args ...any) {
+	v.text.WriteString(strings.TrimRight(fmt.Sprintf(format, args...), " ") + "\n")
+}
+
+func (v *view) page(request *zonal.Request, result *zonal.Result, schema *zonal.Schema) string {
+	if result.DidYouMean != "" {
+		v.line("Showing results for: %s", v.styled(bold, printable(result.DidYouMean)))
+	}
+	if len(result.Dropped) > 0 {
+		v.line("No record has all the words. Left out: %s", v.styled(bold, printable(strings.Join(result.Dropped, " "))))
+	}
+	if len(result.Hits) > 0 {
+		v.table(request, result.Hits, schema)
+	}
+	v.line("%s", v.styled(faint, summary(request, result)))
+	for _, field := range slices.Sorted(maps.Keys(result.Facets)) {
+		stats, span := result.FacetStats[field], ""
+		if stats.Min != "" {
+			span = fmt.Sprintf("from %s to %s", stats.Min, stats.Max)
+		}
+		v.line("\n%s %s", v.styled(bold, printable(field)), v.styled(faint, span))
+		v.facet(result.Facets[field], "  ")
+		if stats.Omitted > 0 {
+			v.line("  %s", v.styled(faint, fmt.Sprintf("and %d more", stats.Omitted)))
+		}
+	}
+	return v.text.String()
+}
+
+func summary(request *zonal.Request, result *zonal.Result) string {
+	noun, shown := "record", len(result.Hits)
+	if request.Group != "" {
+		noun = "group"
+	}
+	switch {
+	case result.Total < 0:
+		return counted(shown, noun) + " shown"
+	case shown == result.Total || shown == 0:
+		return counted(result.Total, noun)
+	case request.After != "":
+		return fmt.Sprintf("%d of %s", shown, counted(result.Total, noun))
+	}
+	return fmt.Sprintf("%d to %d of %s", request.Offset+1, request.Offset+shown, counted(result.Total, noun))
+}
+
+func (v *view) facet(values []query.FacetValue, indent string) {
+	width := 0
+	for _, value := range values {
+		width = min(max(width, uniseg.StringWidth(printable(value.Value))), v.width/2)
+	}
+	for _, value := range values {
+		name, selected := printable(value.Value), ""
+		if value.Selected {
+			selected = v.styled(bold, "selected")
+		}
+		v.line("%s%s%s  %d  %s", indent, name, spaces(width-uniseg.StringWidth(name)), value.Count, selected)
+		v.facet(value.Children, indent+"  ")
+	}
+}
+
+func (v *view) explanation(parts []query.Part, indent string) {
+	for _, p := range parts {
+		source := "signal " + p.Signal
+		if p.Signal == "" {
+			source = fmt.Sprintf("%s in %s (frequency %d, idf %.2f)", p.Term, cmp.Or(p.Zone, "the record"), p.Frequency, p.IDF)
+		}
+		v.line("%s%s", indent, v.styled(faint, fmt.Sprintf("%+.4f %s", p.Score, printable(source))))
+	}
+}
+
+func spaces(n int) string { return strings.Repeat(" ", max(0, n)) }
