@@ -100,10 +100,9 @@ func negativeNumber(q *Query, in setting) (Query, bool) {
 // clause, or only add to the score beside a +word.
 func (s *search) compileSequence(q *Query, in setting) (*node, error) {
 	required, plain := s.children.Make(len(q.Children) + 1)[:0], s.children.Make(len(q.Children))[:0]
-	hasPlain, hasPlus := len(q.Children) == 0, false
+	places, hasPlus := s.ints.Make(len(q.Children))[:0], false
 	for i := range q.Children {
 		child := &q.Children[i]
-		terms := len(s.terms)
 		n, err := s.compile(child, in)
 		if err != nil {
 			return nil, err
@@ -112,30 +111,31 @@ func (s *search) compileSequence(q *Query, in setting) (*node, error) {
 			required, hasPlus = append(required, n), hasPlus || child.Op == OpRequired
 			continue
 		}
-		hasPlain = true
-		// A repeated word counts once towards Match; it still scores, as its twin does.
-		if twin := s.twinOf(n, plain, len(s.terms) == terms); twin != nil {
-			twin.variants += n.variants
+		twin := 0
+		for twin < len(plain) && !s.isRepeat(child, n, &q.Children[places[twin]], plain[twin]) {
+			twin++
+		}
+		if twin < len(plain) { // it counts once towards Match, but scores as its twin does
+			plain[twin].variants += n.variants
 		} else if n != noRecord { // punctuation alone asks for nothing
-			plain = append(plain, n)
+			plain, places = append(plain, n), append(places, i)
 		}
 	}
-	if hasPlain && (!hasPlus || s.everyWord) {
+	if len(required) == 0 || (len(plain) > 0 && (!hasPlus || s.everyWord)) {
 		required = append(required, s.atLeast(s.match.of(len(plain)), plain...))
 	}
 	return s.allOf(required...), nil
 }
 
-func (s *search) twinOf(n *node, others []*node, mayRepeat bool) *node {
-	if !mayRepeat || (n.kind != matchWords && n.kind != matchPhrase) {
-		return nil
+// isRepeat reports whether two plain words, each given with its node, ask for the same.
+func (s *search) isRepeat(a *Query, m *node, b *Query, n *node) bool {
+	switch {
+	case a.Op != b.Op || m.kind != n.kind:
+		return false
+	case a.Op != OpFuzzy && (m.kind == matchWords || m.kind == matchPhrase):
+		return slices.EqualFunc(m.lexemes, n.lexemes, s.sameLexeme)
 	}
-	for _, other := range others {
-		if other.kind == n.kind && slices.EqualFunc(other.lexemes, n.lexemes, s.sameLexeme) {
-			return other
-		}
-	}
-	return nil
+	return isPlain(a) && a.Distance == b.Distance && strings.EqualFold(a.Text, b.Text) && (a.Text == b.Text || m.reach.name != idColumn)
 }
 
 func (s *search) compileField(q *Query, in setting) (*node, error) {
@@ -153,11 +153,23 @@ func (s *search) compileField(q *Query, in setting) (*node, error) {
 	if err != nil || child.Op == OpAll {
 		return inner, err
 	}
-	outer := s.loosen(inner)
-	if outer == everything { // only a record with such objects can have one that fits
-		outer = s.hasAnyBelow(f.name)
+	if holdsOnNothing(inner) { // there must still be an object
+		inner = s.allOf(inner, s.hasAnyBelow(f.name))
 	}
-	return s.nodes.New(node{kind: matchObject, reach: reach{name: f.name}, children: s.children.Copy(outer, inner)}), nil
+	return s.nodes.New(node{kind: matchObject, reach: reach{name: f.name}, children: s.children.Copy(s.loosen(inner), inner)}), nil
+}
+
+// holdsOnNothing reports whether n may hold where there are no values at all.
+func holdsOnNothing(n *node) bool {
+	switch n.kind {
+	case matchAll, matchNot:
+		return true
+	case matchAnd:
+		return !slices.ContainsFunc(n.children, func(child *node) bool { return !holdsOnNothing(child) })
+	case matchOr, matchAtLeast:
+		return slices.ContainsFunc(n.children, holdsOnNothing)
+	}
+	return false
 }
 
 func namesField(q *Query, depth int) bool {
@@ -206,13 +218,17 @@ func (s *search) has(f *field) *node {
 }
 
 func (s *search) hasAnyBelow(parent string) *node {
-	var inside []*node
+	var values, texts []*node // within one object, texts need the stored record, so they go last
 	for _, f := range s.fieldTable().exact {
-		if f.isField && (reach{parent, true}).covers(f.name) {
-			inside = append(inside, s.has(&f))
+		switch {
+		case !f.isField || !(reach{parent, true}).covers(f.name):
+		case f.HasValues():
+			values = append(values, s.has(&f))
+		default:
+			texts = append(texts, s.has(&f))
 		}
 	}
-	return s.anyOf(inside...)
+	return s.anyOf(append(values, texts...)...)
 }
 
 func (s *search) compileLeaf(q *Query, in setting) (*node, error) {

@@ -1,0 +1,225 @@
+package query_test
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	json "github.com/goccy/go-json"
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/loaders"
+	"github.com/zonalsearch/zonal/query"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 0, "the seed of the first round of each property test; the next round has the next seed")
+	rounds    = flag.Uint64("rounds", 20, "the rounds of each property test")
+)
+
+// A world is an index and a reference that hold the same records.
+type world struct {
+	*generator
+	t   *testing.T
+	ix  *zonal.Index
+	ref *reference
+}
+
+// eachWorld runs rounds. One seed in ten gives a segment of several windows.
+func eachWorld(t *testing.T, round func(w *world, isLarge bool)) {
+	for seed := *firstSeed; seed < *firstSeed+*rounds && !t.Failed(); seed++ {
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
+			isLarge := seed%10 == 9
+			w := newWorld(t, newGenerator(seed, 1-0.9*worthIf(isLarge)))
+			size := oneOf(w.generator, 1, 5, 40, 150, 600)
+			if isLarge {
+				size = 8300 + w.IntN(5000)
+			}
+			w.fill(size)
+			round(w, isLarge)
+		})
+	}
+}
+
+func newWorld(t *testing.T, g *generator) *world {
+	w := &world{generator: g, t: t, ix: zonal.InMemory(), ref: &reference{schema: g.schema(), records: map[string]*refRecord{}}}
+	t.Cleanup(func() { w.must(w.ix.Close()) })
+	var err error
+	w.ref.analyzer, err = zones.NewAnalyzer(w.ref.schema.Language)
+	w.must(err)
+	return w
+}
+
+func (w *world) must(err error) {
+	if w.t.Helper(); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// fill makes one segment of a size, then ever smaller ones, which merges leave alone.
+func (w *world) fill(size int) {
+	_, err := w.ix.LoadWith(w.t.Context(), loaders.Values(w.newRecords(size)...), zonal.LoadOptions{Schema: w.ref.schema})
+	w.must(cmp.Or(err, w.ix.Compact(w.t.Context())))
+	for n := size / 4; n > 0 && w.chance(0.75); n /= 3 + w.IntN(20) {
+		w.must(w.ix.Put(w.t.Context(), w.newRecords(n)...))
+	}
+	if w.chance(0.6) {
+		w.deleteSome(1 + w.IntN(1+size/6))
+	}
+}
+
+func (w *world) newRecords(n int) []any {
+	records := make([]any, n)
+	for i := range records {
+		record := w.record(w.id())
+		w.ref.put(record)
+		records[i] = record
+	}
+	return records
+}
+
+func (w *world) someIDs(n int) (ids []string) {
+	for all := w.ref.all(); len(ids) < n && len(all) > 0; {
+		ids = append(ids, oneOf(w.generator, all...).id)
+	}
+	return ids
+}
+
+func (w *world) deleteSome(n int) {
+	ids := w.someIDs(n)
+	for _, id := range ids {
+		w.ref.remove(id)
+	}
+	_, err := w.ix.Delete(w.t.Context(), ids...)
+	w.must(err)
+}
+
+func (w *world) fail(r query.Request, format string, args ...any) {
+	w.t.Helper()
+	text, _ := json.MarshalWithOption(r, json.DisableHTMLEscape())
+	w.t.Fatalf("%d records, request %s:\n%s", len(w.ref.records), text, fmt.Sprintf(format, args...))
+}
+
+func (w *world) search(r query.Request) *query.Result {
+	w.t.Helper()
+	r.NoRecords = true
+	result, err := w.ix.Search(w.t.Context(), r)
+	if err != nil {
+		w.fail(r, "%v", err)
+	}
+	return result
+}
+
+// A refHit is a match of the reference.
+type refHit struct {
+	*refRecord
+	score float64
+}
+
+func (r *reference) matches(request query.Request) (hits []refHit) {
+	q := refQuery{reference: r, match: request.Match}
+	test := q.test(request.Query, refPlace{boost: 1})
+	score := q.scorer(request.Ranking)
+	for _, record := range r.all() {
+		if test(&record.refObject) {
+			hits = append(hits, refHit{record, score(record)})
+		}
+	}
+	return hits
+}
+
+// closeScores allows for the engine keeping norms in single precision.
+func closeScores(a, b float64) bool { return math.Abs(a-b) <= 1e-6*math.Abs(b)+1e-7 }
+
+// adoptScores holds every match's score, with no pruning, to the reference's. It
+// then takes over the engine's last digits, which decide between near ties.
+func (w *world) adoptScores(r query.Request, matches []refHit) {
+	r = query.Request{Query: r.Query, Match: r.Match, Ranking: r.Ranking, Signals: r.Signals, Sort: []query.Sort{{Field: "id"}}, Limit: 5000}
+	scores := map[string]float64{}
+	for more := true; more; more = r.After != "" {
+		result := w.search(r)
+		for _, hit := range result.Hits {
+			scores[hit.ID] = hit.Score
+		}
+		r.After = result.Next
+	}
+	for i, m := range matches {
+		if score, ok := scores[m.id]; !ok || !closeScores(score, m.score) {
+			w.fail(r, "record %v: matches %v with score %v, want %v", m.source, ok, score, m.score)
+		}
+		matches[i].score = scores[m.id]
+		delete(scores, m.id)
+	}
+	for id := range scores {
+		w.fail(r, "record %s must not match: %v", id, w.ref.records[id].source)
+	}
+}
+
+type rankedID struct {
+	ID    string
+	Score float64
+}
+
+func rankedIDs(hits []query.Hit) []rankedID {
+	ids := make([]rankedID, len(hits))
+	for i, hit := range hits {
+		ids[i] = rankedID{hit.ID, hit.Score}
+	}
+	return ids
+}
+
+func topOf(matches []refHit, limit int) []rankedID {
+	ids := make([]rankedID, len(matches))
+	for i, m := range matches {
+		ids[i] = rankedID{m.id, m.score}
+	}
+	slices.SortFunc(ids, func(a, b rankedID) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID)) })
+	return ids[:min(limit, len(ids))]
+}
+
+// checkRanking asks for the best matches in each way that has a path of its own.
+func (w *world) checkRanking(r query.Request, isLarge bool) {
+	matches := w.ref.matches(r)
+	if !isLarge {
+		w.adoptScores(r, matches)
+	}
+	want, isExact := topOf(matches, 2000), !isLarge
+	for i, limit := range []int{10, 10, oneOf(w.generator, 1, 2, 3, 30), oneOf(w.generator, 1, 100, 100, 2000)} {
+		r.Limit, r.NoTotal = limit, i == 0 || (i > 1 && w.chance(0.6))
+		result := w.search(r)
+		got := rankedIDs(result.Hits)
+		agrees := func() bool {
+			return slices.EqualFunc(got, want[:min(limit, len(want))], func(a, b rankedID) bool {
+				return a == b || (!isExact && a.ID == b.ID && closeScores(a.Score, b.Score))
+			})
+		}
+		if !agrees() && !isExact {
+			w.adoptScores(r, matches)
+			want, isExact = topOf(matches, 2000), true
+		}
+		if !agrees() {
+			w.fail(r, "hits (-want +got):\n%.3000s", gocmp.Diff(want[:min(limit, len(want))], got))
+		}
+		if (r.NoTotal && result.Total != -1) || (!r.NoTotal && result.Total != len(matches)) {
+			w.fail(r, "total = %d of %d matches", result.Total, len(matches))
+		}
+	}
+	r.NoHits, r.NoTotal = true, false
+	if total := w.search(r).Total; total != len(matches) {
+		w.fail(r, "total = %d, want %d", total, len(matches))
+	}
+}
+
+// To search longer: go test ./query -run BruteForce -seed 1000 -rounds 500
+func TestSearchAgreesWithBruteForce(t *testing.T) {
+	eachWorld(t, func(w *world, isLarge bool) {
+		for range 70 {
+			w.checkRanking(w.request(!isLarge || w.chance(0.1)), isLarge)
+		}
+	})
+}

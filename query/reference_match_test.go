@@ -1,0 +1,395 @@
+package query_test
+
+// The reference_*_test.go files are a search engine by brute force. It reads every
+// record for every question, and shares only the analyzer with the real one.
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/zonalsearch/zonal/query"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// A jsonObject is a record, or an object inside one.
+type jsonObject = map[string]any
+
+type reference struct {
+	schema   *zones.Schema
+	analyzer *zones.Analyzer
+	records  map[string]*refRecord
+	// list and words are made from the records when needed.
+	list  []*refRecord
+	words map[string]string
+}
+
+type refRecord struct {
+	refObject
+	id     string
+	source jsonObject
+}
+
+// A refObject has all the values and objects below it, at any depth.
+type refObject struct {
+	name    string
+	fields  []*refField
+	objects []*refObject
+}
+
+type refField struct {
+	name   string
+	values []refValue
+	// length and norm describe the field as a zone.
+	length int
+	norm   float64
+}
+
+type refValue struct {
+	written, folded string
+	// number is also a date's Unix time, or a Boolean as 0 or 1.
+	number float64
+	point  query.Point
+	tokens []zones.Token
+}
+
+func (o *refObject) field(name string) *refField {
+	for _, f := range o.fields {
+		if f.name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+func (o *refObject) values(name string) []refValue {
+	if f := o.field(name); f != nil {
+		return f.values
+	}
+	return nil
+}
+
+func (r *reference) put(source jsonObject) {
+	record := &refRecord{id: source["id"].(string), source: source}
+	for name, member := range source {
+		if name != "id" {
+			r.read(name, member, []*refObject{&record.refObject})
+		}
+	}
+	slices.SortFunc(record.fields, func(a, b *refField) int { return strings.Compare(a.name, b.name) })
+	for _, f := range record.fields {
+		for _, tf := range slices.Sorted(maps.Values(termCounts(f))) {
+			f.length, f.norm = f.length+tf, f.norm+math.Pow(1+math.Log(float64(tf)), 2)
+		}
+		f.norm = math.Sqrt(f.norm)
+	}
+	r.records[record.id], r.list, r.words = record, nil, nil
+}
+
+func (r *reference) remove(id string) {
+	delete(r.records, id)
+	r.list, r.words = nil, nil
+}
+
+func termCounts(fields ...*refField) map[string]int {
+	counts := map[string]int{}
+	for _, f := range fields {
+		for _, v := range f.values {
+			for _, token := range v.tokens {
+				counts[token.Term]++
+			}
+		}
+	}
+	return counts
+}
+
+func (r *reference) read(name string, member any, parents []*refObject) {
+	var v refValue
+	switch member := member.(type) {
+	case nil:
+		return
+	case []any:
+		for _, item := range member {
+			r.read(name, item, parents)
+		}
+		return
+	case query.Point:
+		v.point = member
+	case jsonObject:
+		object := &refObject{name: name}
+		for _, parent := range parents {
+			parent.objects = append(parent.objects, object)
+		}
+		for key, inner := range member {
+			r.read(name+"."+key, inner, append(slices.Clip(parents), object))
+		}
+		return
+	default:
+		if v = r.value(name, fmt.Sprint(member)); v.written == "" {
+			return
+		}
+		if r.schema.Fields[name].Weight != nil {
+			v.tokens = r.analyzer.AppendTokens(nil, v.written)
+		}
+	}
+	for _, parent := range parents {
+		if parent.field(name) == nil {
+			parent.fields = append(parent.fields, &refField{name: name})
+		}
+		f := parent.field(name)
+		f.values = append(f.values, v)
+	}
+}
+
+func (r *reference) value(field, text string) refValue {
+	v := refValue{written: text}
+	switch r.schema.Fields[field].Type {
+	case zones.Number:
+		v.number, _ = strconv.ParseFloat(text, 64)
+	case zones.Bool:
+		if text == "true" {
+			v.number = 1
+		}
+	case zones.Date:
+		when, err := time.Parse(time.RFC3339, text)
+		if err != nil {
+			when, _ = time.Parse(time.DateOnly, text)
+		}
+		v.number = float64(when.Unix())
+	default:
+		v.folded = strings.ToLower(text)
+	}
+	return v
+}
+
+func compareValues(a, b refValue) int {
+	return cmp.Or(cmp.Compare(a.number, b.number), strings.Compare(a.folded, b.folded))
+}
+
+// comparer orders values against one written in a query, where a bare day is the whole day.
+func (r *reference) comparer(field, text string) func(refValue) int {
+	given := r.value(field, text)
+	isDay := r.schema.Fields[field].Type == zones.Date && len(text) == len(time.DateOnly)
+	return func(v refValue) int {
+		if isDay {
+			v.number = math.Floor(v.number/86_400) * 86_400
+		}
+		return compareValues(v, given)
+	}
+}
+
+// all returns the records in order of id.
+func (r *reference) all() []*refRecord {
+	if r.list == nil {
+		r.list = slices.SortedFunc(maps.Values(r.records), func(a, b *refRecord) int { return strings.Compare(a.id, b.id) })
+	}
+	return r.list
+}
+
+// neighbours returns the worth of each stem that has a word near a token.
+func (r *reference) neighbours(token zones.Token, most int) map[string]float64 {
+	if r.words == nil {
+		r.words = map[string]string{}
+		for _, record := range r.all() {
+			for _, f := range record.fields {
+				for _, v := range f.values {
+					for _, t := range v.tokens {
+						r.words[t.Word] = t.Term
+					}
+				}
+			}
+		}
+	}
+	worth := map[string]float64{token.Term: 1}
+	for word, stem := range r.words {
+		sameKind := strings.ContainsFunc(word, unicode.IsDigit) == strings.ContainsFunc(token.Word, unicode.IsDigit)
+		if edits := editsBetween(word, token.Word); edits <= most && sameKind {
+			worth[stem] = max(worth[stem], math.Pow(0.5, float64(edits)))
+		}
+	}
+	return worth
+}
+
+func editsBetween(first, second string) int {
+	a, b := []rune(first), []rune(second)
+	d := make([][]int, len(a)+1)
+	for i := range d {
+		d[i] = make([]int, len(b)+1)
+		for j := range d[i] {
+			switch {
+			case i == 0 || j == 0:
+				d[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				d[i][j] = d[i-1][j-1]
+			default:
+				d[i][j] = 1 + min(d[i-1][j-1], d[i-1][j], d[i][j-1])
+			}
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				d[i][j] = min(d[i][j], d[i-2][j-2]+1)
+			}
+		}
+	}
+	return d[len(a)][len(b)]
+}
+
+// metresBetween measures along a sphere, by the angle between two unit vectors.
+func metresBetween(a, b query.Point) float64 {
+	unit := func(p query.Point) (x, y, z float64) {
+		lat, lon := p.Lat*math.Pi/180, p.Lon*math.Pi/180
+		return math.Cos(lat) * math.Cos(lon), math.Cos(lat) * math.Sin(lon), math.Sin(lat)
+	}
+	ax, ay, az := unit(a)
+	bx, by, bz := unit(b)
+	return 6_371_008.8 * 2 * math.Asin(min(1, math.Hypot(math.Hypot(ax-bx, ay-by), az-bz)/2))
+}
+
+// A refTest is a condition on a record, or on one object of it.
+type refTest func(*refObject) bool
+
+// A refQuery gathers the scoring terms of a query while it makes its test.
+type refQuery struct {
+	*reference
+	match    query.Match
+	isDelete bool
+	terms    []*refTerm
+}
+
+type refPlace struct {
+	field, objects string
+	boost          float64
+	excluded       bool
+}
+
+func (p refPlace) covers(name string) bool {
+	if p.field != "" {
+		return name == p.field
+	}
+	return p.objects == "" || strings.HasPrefix(name, p.objects+".")
+}
+
+func atLeastOf(n int, tests []refTest) refTest {
+	return func(o *refObject) bool {
+		passed := 0
+		for _, test := range tests {
+			if test(o) {
+				passed++
+			}
+		}
+		return passed >= n
+	}
+}
+
+func anyValue(field string, test func(refValue) bool) refTest {
+	return func(o *refObject) bool { return slices.ContainsFunc(o.values(field), test) }
+}
+
+func (r *refQuery) test(q query.Query, in refPlace) refTest {
+	in.boost *= cmp.Or(q.Boost, 1)
+	switch q.Op {
+	case query.OpAll:
+		return func(o *refObject) bool {
+			return in.field+in.objects == "" || slices.ContainsFunc(o.fields, func(f *refField) bool { return in.covers(f.name) })
+		}
+	case query.OpWord, query.OpPhrase, query.OpPrefix, query.OpFuzzy:
+		if in.field == "" || r.schema.Fields[in.field].Weight != nil {
+			return r.testWords(q, in)
+		}
+		return anyValue(in.field, r.testValue(q, in.field))
+	case query.OpEqual, query.OpRange, query.OpNear:
+		return anyValue(in.field, r.testValue(q, in.field))
+	case query.OpField:
+		return r.testField(q, in)
+	case query.OpRequired:
+		return r.test(q.Children[0], in)
+	case query.OpNot:
+		in.excluded = true
+		inner := r.test(q.Children[0], in)
+		return func(o *refObject) bool { return !inner(o) }
+	case query.OpSequence:
+		return r.testSequence(q, in)
+	}
+	var tests []refTest
+	for _, child := range q.Children {
+		tests = append(tests, r.test(child, in))
+	}
+	if q.Op == query.OpOr {
+		return atLeastOf(1, tests)
+	}
+	return atLeastOf(len(tests), tests)
+}
+
+func (r *refQuery) testField(q query.Query, in refPlace) refTest {
+	name := strings.TrimPrefix(in.objects+"."+q.Text, ".")
+	if _, isField := r.schema.Fields[name]; isField {
+		in.field = name
+		return r.test(q.Children[0], in)
+	}
+	in.objects = name
+	inner := r.test(q.Children[0], in)
+	return func(o *refObject) bool {
+		return slices.ContainsFunc(o.objects, func(one *refObject) bool { return one.name == name && inner(one) })
+	}
+}
+
+func (r *refQuery) testSequence(q query.Query, in refPlace) refTest {
+	var required, plain []refTest
+	seen, hasPlus := map[string]bool{}, false
+	for _, child := range q.Children {
+		test := r.test(child, in)
+		if child.Op != query.OpWord && child.Op != query.OpPrefix && child.Op != query.OpFuzzy {
+			required, hasPlus = append(required, test), hasPlus || child.Op == query.OpRequired
+			continue
+		}
+		identity := strings.ToLower(child.Text)
+		if in.field == "" || r.schema.Fields[in.field].Weight != nil {
+			identity = ""
+			for _, word := range r.leafWords(child) {
+				identity += word.name + " "
+			}
+		}
+		if key := fmt.Sprint(child.Op, child.Distance, identity); identity != "" && !seen[key] {
+			plain, seen[key] = append(plain, test), true
+		}
+	}
+	needed := max(1, min(int(r.match), len(plain)))
+	if r.match == query.MatchAll {
+		needed = max(1, len(plain))
+	}
+	if len(required) == 0 || (len(plain) > 0 && (!hasPlus || r.isDelete)) {
+		required = append(required, atLeastOf(needed, plain))
+	}
+	return atLeastOf(len(required), required)
+}
+
+func (r *reference) testValue(q query.Query, field string) func(refValue) bool {
+	folded := strings.ToLower(q.Text)
+	switch q.Op {
+	case query.OpPrefix:
+		return func(v refValue) bool { return strings.HasPrefix(v.folded, folded) }
+	case query.OpFuzzy:
+		return func(v refValue) bool { return editsBetween(v.folded, folded) <= q.Distance }
+	case query.OpNear:
+		return func(v refValue) bool { return metresBetween(v.point, q.Point) <= q.Metres }
+	case query.OpRange:
+		toMin, toMax := r.comparer(field, q.Min.Value), r.comparer(field, q.Max.Value)
+		return func(v refValue) bool {
+			return (q.Min.Value == "" || toMin(v) > 0 || (toMin(v) == 0 && !q.Min.Excluded)) &&
+				(q.Max.Value == "" || toMax(v) < 0 || (toMax(v) == 0 && !q.Max.Excluded))
+		}
+	case query.OpWord, query.OpPhrase:
+		q.Values = []string{q.Text}
+	}
+	var comparers []func(refValue) int
+	for _, text := range q.Values {
+		comparers = append(comparers, r.comparer(field, text))
+	}
+	return func(v refValue) bool {
+		return slices.ContainsFunc(comparers, func(compare func(refValue) int) bool { return compare(v) == 0 })
+	}
+}

@@ -1,0 +1,303 @@
+package query_test
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/zonalsearch/zonal/query"
+	"github.com/zonalsearch/zonal/weights"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// A refWord is one word of a leaf. It gives each token a worth, 0 unless it matches.
+type refWord struct {
+	name  string
+	worth func(*zones.Token) float64
+}
+
+type refTerm struct {
+	word     refWord
+	identity string
+	// counts tells whether the term counts in a zone of a record.
+	counts func(*refField) bool
+	count  int
+	boost  float64
+}
+
+func worthIf(matches bool) float64 {
+	if matches {
+		return 1
+	}
+	return 0
+}
+
+func (r *reference) leafWords(q query.Query) (words []refWord) {
+	tokens := r.analyzer.AppendTokens(nil, q.Text)
+	for i, token := range tokens {
+		word := refWord{token.Term, func(t *zones.Token) float64 { return worthIf(t.Term == token.Term) }}
+		if q.Op == query.OpPrefix && i == len(tokens)-1 {
+			word = refWord{token.Word + "*", func(t *zones.Token) float64 { return worthIf(strings.HasPrefix(t.Word, token.Word)) }}
+		} else if q.Op == query.OpFuzzy {
+			near := r.neighbours(token, q.Distance)
+			word = refWord{fmt.Sprint(token.Word, near), func(t *zones.Token) float64 { return near[t.Term] }}
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+// startsPhrase tries every way to spend the slop.
+func startsPhrase(tokens []zones.Token, words []refWord, slop int) bool {
+	if len(tokens) == 0 || words[0].worth(&tokens[0]) == 0 {
+		return false
+	}
+	for skipped := 0; len(words) > 1 && skipped <= slop && skipped < len(tokens); skipped++ {
+		if startsPhrase(tokens[1+skipped:], words[1:], slop-skipped) {
+			return true
+		}
+	}
+	return len(words) == 1
+}
+
+func (r *refQuery) testWords(q query.Query, in refPlace) refTest {
+	words := r.leafWords(q)
+	inZone := func(f *refField) bool {
+		for v := 0; v < len(f.values) && len(words) > 0; v++ {
+			for i := range f.values[v].tokens {
+				if startsPhrase(f.values[v].tokens[i:], words, q.Distance) {
+					return in.covers(f.name)
+				}
+			}
+		}
+		return false
+	}
+	identity := cmp.Or(in.field, in.objects)
+	for _, word := range words {
+		if len(words) > 1 {
+			identity += fmt.Sprint(" ", word.name, " ", q.Distance)
+		}
+	}
+	for _, word := range words {
+		i := slices.IndexFunc(r.terms, func(t *refTerm) bool { return t.word.name == word.name && t.identity == identity })
+		switch {
+		case in.excluded:
+		case i < 0:
+			r.terms = append(r.terms, &refTerm{word, identity, inZone, 1, in.boost})
+		default:
+			r.terms[i].count, r.terms[i].boost = r.terms[i].count+1, max(r.terms[i].boost, in.boost)
+		}
+	}
+	return func(o *refObject) bool { return slices.ContainsFunc(o.fields, inZone) }
+}
+
+// best returns what the term's best stem in a zone is worth, given the value of a frequency.
+func (t *refTerm) best(f *refField, value func(tf float64) float64) (best float64) {
+	if !t.counts(f) {
+		return 0
+	}
+	frequencies := map[string]float64{}
+	for _, v := range f.values {
+		for i := range v.tokens {
+			if worth := t.word.worth(&v.tokens[i]); worth > 0 {
+				frequencies[v.tokens[i].Term]++
+				best = max(best, worth*value(frequencies[v.tokens[i].Term]))
+			}
+		}
+	}
+	return best
+}
+
+func (w refWord) isIn(record *refRecord) bool {
+	for _, f := range record.fields {
+		for _, v := range f.values {
+			for i := range v.tokens {
+				if w.worth(&v.tokens[i]) > 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// refStatistics are what a score takes from the collection. Terms in no record are left out.
+type refStatistics struct {
+	*reference
+	ranking weights.Ranking
+	terms   []*refTerm
+	n       float64
+	df      []float64
+}
+
+func (r *refQuery) scorer(ranking weights.Ranking) func(*refRecord) float64 {
+	s := refStatistics{reference: r.reference, ranking: ranking, n: float64(len(r.records))}
+	for _, t := range r.terms {
+		df := 0.0
+		for _, record := range r.all() {
+			df += worthIf(t.word.isIn(record))
+		}
+		if df > 0 {
+			s.terms, s.df = append(s.terms, t), append(s.df, df)
+		}
+	}
+	switch {
+	case len(r.terms) == 0:
+		return func(*refRecord) float64 { return 0 }
+	case ranking.Model == weights.BM25F:
+		return s.bm25f()
+	case ranking.Model == weights.Classic:
+		return s.classic()
+	}
+	return s.blend()
+}
+
+func valueOr(given *float64, usual float64) float64 { return *cmp.Or(given, &usual) }
+
+func (s *refStatistics) zoneWeights() map[string]float64 {
+	all := map[string]float64{}
+	for name, f := range s.schema.Fields {
+		all[name] = valueOr(f.Weight, 0)
+	}
+	maps.Copy(all, s.ranking.Weights)
+	return all
+}
+
+func (s *refStatistics) blend() func(*refRecord) float64 {
+	lambda, g := valueOr(s.ranking.Blend, 0.25), s.zoneWeights()
+	var allWeights, allIDF, length float64
+	for _, weight := range g {
+		allWeights += weight
+	}
+	idf, vector := make([]float64, len(s.terms)), make([]float64, len(s.terms))
+	for i, t := range s.terms {
+		idf[i] = t.boost * math.Log((s.n+1)/s.df[i])
+		vector[i] = (1 + math.Log(float64(t.count))) * idf[i]
+		allIDF, length = allIDF+idf[i], math.Hypot(length, vector[i])
+	}
+	return func(record *refRecord) (score float64) {
+		for _, f := range record.fields {
+			for i, t := range s.terms {
+				score += t.best(f, func(tf float64) float64 {
+					cosine := vector[i] / length * (1 + math.Log(tf)) / f.norm
+					return g[f.name] / cmp.Or(allWeights, 1) * (lambda*idf[i]/allIDF + (1-lambda)*cosine)
+				})
+			}
+		}
+		return min(score, 1)
+	}
+}
+
+func (s *refStatistics) bm25f() func(*refRecord) float64 {
+	k1, g := valueOr(s.ranking.Saturation, 1.2), s.zoneWeights()
+	tokens, holders := map[string]float64{}, map[string]float64{}
+	for _, record := range s.all() {
+		for _, f := range record.fields {
+			tokens[f.name] += float64(f.length)
+			holders[f.name]++
+		}
+	}
+	return func(record *refRecord) (score float64) {
+		for i, t := range s.terms {
+			x := 0.0
+			for _, f := range record.fields {
+				x += t.best(f, func(tf float64) float64 {
+					b, isGiven := s.ranking.LengthNorms[f.name]
+					if !isGiven {
+						b = valueOr(s.schema.Fields[f.name].LengthNorm, 0.75)
+					}
+					return g[f.name] * tf / (1 - b + b*float64(f.length)*holders[f.name]/tokens[f.name])
+				})
+			}
+			if x > 0 {
+				score += t.boost * float64(t.count) * math.Log(1+(s.n-s.df[i]+0.5)/(s.df[i]+0.5)) * x / (k1 + x)
+			}
+		}
+		return score
+	}
+}
+
+func (s *refStatistics) classicIDF(df float64) float64 {
+	switch s.ranking.IDF {
+	case weights.IDFNone:
+		return 1
+	case weights.IDFPlain:
+		return math.Log(s.n / df)
+	case weights.IDFShifted:
+		return math.Log(s.n / (df + 1))
+	}
+	return math.Log((s.n + 1) / df)
+}
+
+// classicTF returns the weight of a frequency in a bag that has some frequencies.
+func (s *refStatistics) classicTF(bag []int) func(tf float64) float64 {
+	var length, most float64
+	for _, tf := range bag {
+		length, most = length+float64(tf), max(most, float64(tf))
+	}
+	return func(tf float64) float64 {
+		switch s.ranking.TF {
+		case weights.TFRaw:
+			return tf
+		case weights.TFRelative:
+			return tf / length
+		case weights.TFAugmented:
+			return 0.5 + 0.5*tf/most
+		case weights.TFBoolean:
+			return 1
+		}
+		return 1 + math.Log(tf)
+	}
+}
+
+func (s *refStatistics) classic() func(*refRecord) float64 {
+	similarity := cmp.Or(s.ranking.Similarity, weights.Cosine)
+	holders := map[string]float64{}
+	for _, record := range s.all() {
+		for term := range termCounts(record.fields...) {
+			holders[term]++
+		}
+	}
+	var counts []int
+	for _, t := range s.terms {
+		counts = append(counts, t.count)
+	}
+	vector, length := make([]float64, len(s.terms)), 0.0
+	for i, t := range s.terms {
+		vector[i] = t.boost * s.classicTF(counts)(float64(t.count)) * s.classicIDF(s.df[i])
+		length = math.Hypot(length, vector[i])
+	}
+	recordIDF := s.classicIDF
+	if similarity == weights.Cosine {
+		recordIDF = func(float64) float64 { return 1 }
+	}
+	return func(record *refRecord) float64 {
+		bag := termCounts(record.fields...)
+		weigh := s.classicTF(slices.Collect(maps.Values(bag)))
+		var norm, dot, sum float64
+		for term, tf := range bag {
+			norm = math.Hypot(norm, weigh(float64(tf))*recordIDF(holders[term]))
+		}
+		for i, t := range s.terms {
+			tf := 0.0
+			for _, f := range record.fields {
+				tf += t.best(f, func(tf float64) float64 { return tf })
+			}
+			if tf > 0 { // a fuzzy word's halved frequencies are rounded to a whole one
+				weight := weigh(max(1, math.Round(tf))) * recordIDF(s.df[i])
+				dot, sum = dot+vector[i]*weight, sum+t.boost*float64(t.count)*weight
+			}
+		}
+		switch cosine := dot / cmp.Or(length*norm, 1); similarity {
+		case weights.Sum:
+			return sum
+		case weights.Euclidean:
+			return 1 / (1 + math.Sqrt(max(0, 2-2*cosine)))
+		default:
+			return cosine
+		}
+	}
+}
