@@ -1,7 +1,9 @@
 package zonal
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"github.com/zonalsearch/zonal/index"
 	"github.com/zonalsearch/zonal/loaders"
@@ -10,6 +12,7 @@ import (
 
 // Load adds a stream of records of any length as one commit, on all cores. A
 // record replaces the one with its id. If the load fails, the index is as it was.
+// Other writes wait for it, so the source must not write to the index or close it.
 func (ix *Index) Load(ctx context.Context, source loaders.Source) (Report, error) {
 	return ix.store.Load(ctx, source, LoadOptions{})
 }
@@ -27,8 +30,13 @@ func (ix *Index) SetSchema(ctx context.Context, schema *Schema) error {
 }
 
 // A Batch is a list of changes that [Index.Apply] makes in order, all or none.
-// The zero value is empty.
-type Batch struct{ steps []index.Step }
+// The zero value is empty. It copies what it is given at once.
+type Batch struct {
+	steps []index.Step
+	// given counts the records and patches, which errors number from 1.
+	given int
+	err   error
+}
 
 // Put adds records, or replaces those with the same ids. A record is a struct, a
 // map, or JSON text.
@@ -42,10 +50,12 @@ func (b *Batch) Patch(patches ...any) *Batch {
 
 // Delete removes records. An id that no record has is no error.
 func (b *Batch) Delete(ids ...string) *Batch {
-	return b.add(func(yield func(loaders.Record, error) bool) {
-		for i := 0; i < len(ids) && yield(loaders.Record{Op: loaders.Delete, ID: ids[i]}, nil); i++ {
-		}
-	})
+	records := make([]loaders.Record, len(ids))
+	for i, id := range ids {
+		records[i] = loaders.Record{Op: loaders.Delete, ID: id}
+	}
+	b.steps = append(b.steps, index.Step{Records: records})
+	return b
 }
 
 // DeleteWhere removes the records that match q, with all of its plain words.
@@ -56,7 +66,16 @@ func (b *Batch) DeleteWhere(q query.Query) *Batch {
 	return b
 }
 
-func (b *Batch) add(records loaders.Source) *Batch {
+func (b *Batch) add(source loaders.Source) *Batch {
+	var records []loaders.Record
+	for record, err := range source {
+		b.given++
+		if bad, ok := errors.AsType[*loaders.Error](err); ok {
+			bad.At.Line = b.given
+		}
+		record.At.Line, b.err = b.given, cmp.Or(b.err, err)
+		records = append(records, record)
+	}
 	b.steps = append(b.steps, index.Step{Records: records})
 	return b
 }
@@ -64,6 +83,9 @@ func (b *Batch) add(records loaders.Source) *Batch {
 // Apply makes a batch's changes. When it returns, they are durable and
 // searchable. Batches that arrive together share a commit.
 func (ix *Index) Apply(ctx context.Context, batch *Batch) (Report, error) {
+	if batch.err != nil {
+		return Report{}, batch.err
+	}
 	return ix.store.Write(ctx, batch.steps)
 }
 

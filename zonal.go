@@ -9,7 +9,6 @@ import (
 	"context"
 
 	"github.com/zonalsearch/zonal/index"
-	"github.com/zonalsearch/zonal/internal/vfs"
 	"github.com/zonalsearch/zonal/query"
 	"github.com/zonalsearch/zonal/zones"
 )
@@ -53,13 +52,7 @@ func Open(path string) (*Index, error) { return OpenWith(path, Options{}) }
 
 // OpenWith is [Open] with options, such as ReadOnly.
 func OpenWith(path string, options Options) (*Index, error) {
-	folder := vfs.Dir(path)
-	if !options.ReadOnly {
-		if _, err := vfs.MakeDir(path); err != nil {
-			return nil, err
-		}
-	}
-	store, err := index.Open(folder, options)
+	store, err := index.Open(path, options)
 	if err != nil {
 		return nil, err
 	}
@@ -67,10 +60,7 @@ func OpenWith(path string, options Options) (*Index, error) {
 }
 
 // InMemory returns an empty index that is kept wholly in memory.
-func InMemory() *Index {
-	store, _ := index.Open(new(vfs.Memory), Options{}) // an empty folder in memory cannot fail
-	return &Index{store}
-}
+func InMemory() *Index { return &Index{index.InMemory()} }
 
 // Close waits for writes and merges under way. Searches that have started finish.
 func (ix *Index) Close() error { return ix.store.Close() }

@@ -14,7 +14,7 @@ func (s *Store) Check(ctx context.Context) error {
 	if s.current.Load() == nil {
 		return ErrClosed
 	}
-	fresh, err := Open(s.fs, Options{ReadOnly: true})
+	fresh, err := openFolder(s.fs, Options{ReadOnly: true})
 	if err != nil {
 		return err
 	}

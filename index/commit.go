@@ -2,6 +2,7 @@ package index
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -26,6 +27,9 @@ func (s *Store) commit(schema *zones.Schema, segments []*Segment) error {
 		for _, segment := range next.Segments {
 			segment.disposable.Store(false)
 		}
+	}
+	if s.inDoubt = inDoubt || (s.inDoubt && err != nil); inDoubt {
+		err = fmt.Errorf("%w; undoing the commit failed too, so unless a later one succeeds, the index may hold all of it when it is next opened", err)
 	}
 	if err != nil {
 		next.Release()

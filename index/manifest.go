@@ -79,10 +79,12 @@ func DecodeManifest(name string, data []byte) (*Manifest, error) {
 	if m.Analysis != zones.AnalysisVersion {
 		return nil, fmt.Errorf("%s: %w: its text has analysis %d, and this one makes %d", name, ErrNewerFormat, m.Analysis, zones.AnalysisVersion)
 	}
+	named := map[string]bool{}
 	for _, f := range m.Files {
-		if !segmentName.MatchString(f.Name) {
-			return nil, checked.Damaged(name, fmt.Sprintf("%q is not a segment's name", f.Name))
+		if !segmentName.MatchString(f.Name) || named[f.Name] {
+			return nil, checked.Damaged(name, fmt.Sprintf("%q is not a segment's name, or comes twice", f.Name))
 		}
+		named[f.Name] = true
 	}
 	if err := m.Schema.Validate(); err != nil {
 		return nil, checked.Damaged(name, err.Error())
@@ -117,7 +119,14 @@ func (s *Segment) as(f File) (*Segment, error) {
 	if err == nil && size == len(raw) {
 		_, err = s2.Decode(raw, f.Deleted)
 	}
-	if err != nil || size != len(raw) {
+	var beyond window.Bits
+	if n := len(next.Deleted); n > 0 {
+		var held window.Bits
+		held.Fill(s.Records - (n-1)<<window.Shift)
+		beyond = next.Deleted[n-1]
+		beyond.AndNot(&held)
+	}
+	if err != nil || size != len(raw) || beyond.Any() {
 		return nil, checked.Damaged(s.fs.Path(ManifestName), "its deletes do not fit "+s.name)
 	}
 	next.Live -= next.Deleted.Count()

@@ -1,33 +1,41 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 )
 
 // A mergeScheduler runs merges in the background. It has two lanes, so that
 // small segments do not pile up behind a long merge.
 type mergeScheduler struct {
-	store  *Store
-	ctx    context.Context
-	cancel context.CancelFunc
+	store *Store
+	// ctx ends the background merges, and compactions ends those that callers asked for.
+	ctx, compactions          context.Context
+	cancel, cancelCompactions context.CancelCauseFunc
 
 	mu      sync.Mutex
-	idle    sync.Cond
+	changed sync.Cond
 	busy    map[*segmentFile]bool
+	// damaged holds the files that a merge could not read. The rest go on merging.
+	damaged map[*segmentFile]bool
 	running int
-	paused  int
-	failure error
+	// Compactions that wait for the running merges keep new ones from starting.
+	waiting    int
+	compacting bool
+	failure    error
 }
 
 const mergeLanes = 2
 
 func (m *mergeScheduler) start(s *Store) {
-	m.store, m.busy, m.idle.L = s, map[*segmentFile]bool{}, &m.mu
-	m.ctx, m.cancel = context.WithCancel(context.Background())
+	m.store, m.busy, m.damaged, m.changed.L = s, map[*segmentFile]bool{}, map[*segmentFile]bool{}, &m.mu
+	m.ctx, m.cancel = context.WithCancelCause(context.Background())
+	m.compactions, m.cancelCompactions = context.WithCancelCause(m.ctx)
 }
 
 // wake starts the merges that the latest commit calls for.
@@ -38,17 +46,15 @@ func (m *mergeScheduler) wake() {
 }
 
 func (m *mergeScheduler) fillLanes() {
-	for m.running < mergeLanes && m.paused == 0 && m.ctx.Err() == nil {
+	for m.running < mergeLanes && (m.waiting == 0 || m.compacting) && m.ctx.Err() == nil {
 		snapshot, err := m.store.Snapshot()
 		if err != nil {
 			return
 		}
-		free := slices.DeleteFunc(slices.Clone(snapshot.Segments), func(s *Segment) bool { return m.busy[s.segmentFile] })
-		inputs := pickMerge(free, backgroundWidth)
-		for _, s := range inputs {
-			s.holders.Add(1)
-			m.busy[s.segmentFile] = true
-		}
+		inputs := pickMerge(slices.DeleteFunc(slices.Clone(snapshot.Segments), func(s *Segment) bool {
+			return m.busy[s.segmentFile] || m.damaged[s.segmentFile]
+		}), backgroundWidth)
+		m.claim(inputs)
 		if snapshot.Release(); inputs == nil {
 			return
 		}
@@ -57,53 +63,84 @@ func (m *mergeScheduler) fillLanes() {
 	}
 }
 
-func (m *mergeScheduler) run(inputs []*Segment) {
-	err := m.store.merge(m.ctx, inputs)
-	releaseAll(inputs)
+// claim holds the inputs of a merge, and keeps other merges off them.
+func (m *mergeScheduler) claim(inputs []*Segment) {
+	for _, s := range inputs {
+		s.holders.Add(1)
+		m.busy[s.segmentFile] = true
+	}
+}
+
+// finish lets go of the inputs of a merge, and then runs settle under the lock.
+func (m *mergeScheduler) finish(inputs []*Segment, settle func()) {
+	releaseAll(inputs) // removing large files takes time, which commits must not wait for
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, s := range inputs {
 		delete(m.busy, s.segmentFile)
 	}
-	m.running--
-	if m.failure = err; err == nil { // a failed merge is tried again after the next commit
-		m.fillLanes()
-	}
-	m.idle.Broadcast()
+	settle()
+	m.changed.Broadcast()
 }
 
-func (m *mergeScheduler) waitUntilIdle() {
-	for m.running > 0 {
-		m.idle.Wait()
-	}
+func (m *mergeScheduler) run(inputs []*Segment) {
+	err := m.store.merge(m.ctx, inputs)
+	m.finish(inputs, func() {
+		m.running--
+		if len(m.damaged) == 0 { // damage does not pass, so its report stays
+			m.failure = err
+		}
+		goOn := err == nil // a failed merge is tried again after the next commit
+		for _, s := range inputs {
+			if errors.Is(err, ErrDamaged) && strings.Contains(err.Error(), s.name) {
+				m.damaged[s.segmentFile], goOn = true, true
+			}
+		}
+		if goOn {
+			m.fillLanes()
+		}
+	})
 }
 
 // stop ends all merging, at once or when nothing is left to merge.
 func (m *mergeScheduler) stop(atOnce bool) error {
-	if atOnce {
-		m.cancel()
+	if m.cancelCompactions(ErrClosed); atOnce {
+		m.cancel(ErrClosed)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.waitUntilIdle()
-	if m.cancel(); m.failure == nil || errors.Is(m.failure, context.Canceled) {
+	for m.running > 0 || m.waiting > 0 || m.compacting {
+		m.changed.Wait()
+	}
+	if m.cancel(ErrClosed); m.failure == nil || errors.Is(m.failure, context.Canceled) {
 		return nil
 	}
 	return fmt.Errorf("merging segments: %w", m.failure)
 }
 
-// pause waits for the running merges and starts none until resume is called.
-func (m *mergeScheduler) pause() (resume func()) {
+// claimAll waits for the merges under way, and claims every segment for a compaction.
+func (m *mergeScheduler) claimAll(ctx context.Context) ([]*Segment, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.paused++
-	m.waitUntilIdle()
-	return func() {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		m.paused--
-		m.fillLanes()
+	defer context.AfterFunc(ctx, func() { m.finish(nil, func() {}) })()
+	m.waiting++
+	for (m.running > 0 || m.compacting) && ctx.Err() == nil {
+		m.changed.Wait()
 	}
+	m.waiting--
+	defer m.changed.Broadcast()
+	defer m.fillLanes()
+	if err := cmp.Or(context.Cause(m.compactions), ctx.Err()); err != nil {
+		return nil, err
+	}
+	snapshot, err := m.store.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	defer snapshot.Release()
+	m.claim(snapshot.Segments)
+	m.compacting = true
+	return snapshot.Segments, nil
 }
 
 // merge commits one segment in place of inputs, which the caller holds.
@@ -121,21 +158,29 @@ func (s *Store) merge(ctx context.Context, inputs []*Segment) error {
 	return s.commit(current.Schema, result.replaceIn(current.Segments))
 }
 
-// Compact merges the index into one segment with no deleted records.
+// Compact merges the records that the index holds now into one segment. Writes,
+// and merges of what they add, go on meanwhile.
 func (s *Store) Compact(ctx context.Context) error {
 	if s.options.ReadOnly {
 		return ErrReadOnly
 	}
-	s.compacting.Lock()
-	defer s.compacting.Unlock()
-	defer s.merges.pause()()
-	snapshot, err := s.Snapshot()
+	m := &s.merges
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(m.compactions, cancel)()
+	inputs, err := m.claimAll(ctx)
 	if err != nil {
 		return err
 	}
-	defer snapshot.Release()
-	if n := len(snapshot.Segments); n == 0 || (n == 1 && snapshot.Segments[0].Deleted == nil) {
+	defer m.finish(inputs, func() {
+		m.compacting = false
+		m.fillLanes()
+	})
+	if len(inputs) == 0 || (len(inputs) == 1 && inputs[0].Deleted == nil) {
 		return nil
 	}
-	return s.merge(ctx, snapshot.Segments)
+	if err := s.merge(ctx, inputs); err != nil {
+		return cmp.Or(context.Cause(m.compactions), err)
+	}
+	return nil
 }

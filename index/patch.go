@@ -83,6 +83,7 @@ func (t *transaction) applyPatch(c *change, idMember string) error {
 		if err := t.drain(); err != nil {
 			return err
 		}
+		clear(t.pending)
 		isPending = false
 	}
 	if !isPending {

@@ -42,22 +42,41 @@ type Store struct {
 	options Options
 	current atomic.Pointer[Snapshot] // nil once closed
 	closing sync.Once
+	// isClosing refuses new writes while Close waits for merges.
+	isClosing atomic.Bool
 
 	// Holding the turn gives the right to commit, or in a reader to refresh.
 	turn       chan struct{}
 	lock       io.Closer
 	generation uint64
+	inDoubt    bool   // the folder may hold a commit that failed
 	header     []byte // the first line of the manifest that a reader has open
 	checkedAt  atomic.Int64
 
 	queue  writeQueue
 	merges mergeScheduler
-	// compacting keeps two compactions from merging the same segments.
-	compacting sync.Mutex
 }
 
-// Open opens the index in a folder. A writer makes one if the folder is empty.
-func Open(folder vfs.FS, options Options) (*Store, error) {
+// Open opens the index in a folder. A writer makes one if the folder is missing or empty.
+func Open(path string, options Options) (*Store, error) {
+	if path == "" {
+		return nil, errors.New("the path of the index is empty")
+	}
+	if !options.ReadOnly {
+		if _, err := vfs.MakeDir(path); err != nil {
+			return nil, err
+		}
+	}
+	return openFolder(vfs.Dir(path), options)
+}
+
+// InMemory returns an empty index that is kept wholly in memory.
+func InMemory() *Store {
+	s, _ := openFolder(new(vfs.Memory), Options{}) // an empty folder in memory cannot fail
+	return s
+}
+
+func openFolder(folder vfs.FS, options Options) (*Store, error) {
 	s := &Store{fs: folder, options: options, turn: make(chan struct{}, 1)}
 	s.merges.start(s)
 	var err error
@@ -139,8 +158,12 @@ func (s *Store) reload() error {
 		}
 		err = s.load(data)
 		// A writer may have removed a segment after replacing this manifest.
-		if !errors.Is(err, fs.ErrNotExist) || bytes.Equal(data, failed) {
+		missing, ok := errors.AsType[*fs.PathError](err)
+		if !ok || !errors.Is(err, fs.ErrNotExist) {
 			return err
+		}
+		if bytes.Equal(data, failed) {
+			return checked.Damaged(missing.Path, "it is missing")
 		}
 		failed = data
 	}
@@ -240,6 +263,9 @@ func (s *Store) refresh() error {
 }
 
 func (s *Store) takeTurn(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	select {
 	case s.turn <- struct{}{}:
 	case <-ctx.Done():
@@ -255,10 +281,14 @@ func (s *Store) takeTurn(ctx context.Context) error {
 func (s *Store) endTurn() { <-s.turn }
 
 // Close waits for the write and the merges under way, and frees the folder.
-// Searches that have started finish. It returns the error of a background merge
-// that failed and has not succeeded since; no commit is lost by that.
+// Searches that have started finish; writes that wait, and Compact, fail with
+// [ErrClosed]. It returns the error of a background merge that failed and has
+// not succeeded since; no commit is lost by that.
 func (s *Store) Close() (err error) {
 	s.closing.Do(func() {
+		s.isClosing.Store(true)
+		s.turn <- struct{}{} // the write under way may call for merges
+		s.endTurn()
 		_, inMemory := s.fs.(*vfs.Memory)
 		err = s.merges.stop(inMemory)
 		s.turn <- struct{}{}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -15,8 +16,8 @@ import (
 	"github.com/zonalsearch/zonal/zones"
 )
 
-// A transaction turns a stream of changes into one commit. The caller's
-// goroutine cuts the stream into chunks. Workers build a segment from each chunk
+// A transaction turns a stream of changes into one commit. One goroutine
+// cuts the stream into chunks. Workers build a segment from each chunk
 // in parallel, and install them in order, so that a later change always wins.
 type transaction struct {
 	store   *Store
@@ -26,7 +27,7 @@ type transaction struct {
 	// builders holds an entry, perhaps nil, for each chunk that may be in work.
 	builders chan *builder
 
-	// These belong to the caller's goroutine.
+	// These belong to the goroutine that cuts chunks.
 	schema     *zones.Schema // as the transaction began; workers read it too
 	chunk      *chunk
 	chunkBytes int
@@ -50,19 +51,36 @@ type commitFailure struct{ error }
 
 func (e commitFailure) Unwrap() error { return e.error }
 
+// A wrongGuess ends a batch that must search records which it has indexed under
+// types that proved wrong. The batch starts over with the right ones.
+type wrongGuess struct{ schema *zones.Schema }
+
+func (wrongGuess) Error() string { return "a field's type was guessed wrong" }
+
 // transact commits the changes that feed adds. The caller holds the turn.
 func (s *Store) transact(ctx context.Context, options LoadOptions, feed func(*transaction) error) error {
-	base := s.current.Load()
-	if base == nil {
+	if s.isClosing.Load() {
 		return ErrClosed
 	}
+	for schema := s.current.Load().Schema; ; {
+		err := s.attempt(ctx, schema, options, feed)
+		wrong, again := errors.AsType[wrongGuess](err)
+		if !again {
+			return err
+		}
+		schema = wrong.schema
+	}
+}
+
+func (s *Store) attempt(ctx context.Context, saved *zones.Schema, options LoadOptions, feed func(*transaction) error) error {
+	base := s.current.Load()
 	t := &transaction{store: s, options: options, own: map[*segmentFile]bool{}}
 	defer func() {
 		for file := range t.own {
 			file.release()
 		}
 	}()
-	schema, reindex, err := nextSchema(base.Schema, options)
+	schema, reindex, err := nextSchema(saved, options)
 	if err != nil {
 		return err
 	}
@@ -72,7 +90,7 @@ func (s *Store) transact(ctx context.Context, options LoadOptions, feed func(*tr
 	t.idField = schema.ID
 	err = t.run(ctx, schema, func() error {
 		if t.rebuilding {
-			if err := t.addStored(base.Segments, schema.ID == base.Schema.ID); err != nil {
+			if err := t.rebuild(base); err != nil {
 				return err
 			}
 		}
@@ -94,7 +112,7 @@ func (s *Store) transact(ctx context.Context, options LoadOptions, feed func(*tr
 		return err
 	}
 	t.summarise(schema)
-	if t.changes == 0 && options.Schema == nil && options.ID == "" {
+	if t.changes == 0 && options.Schema == nil && options.ID == "" && !s.inDoubt {
 		return nil
 	}
 	if err := s.commit(schema, t.segments); err != nil {
@@ -134,20 +152,6 @@ func (t *transaction) run(ctx context.Context, schema *zones.Schema, feed func()
 		return err
 	}
 	return cmp.Or(t.workers.Wait(), err)
-}
-
-// addAll adds a stream. An error of the stream's own waits its turn, so that the
-// first bad line is the one reported.
-func (t *transaction) addAll(source loaders.Source, report *Report) error {
-	for record, err := range source {
-		if err := t.add(change{Record: record, report: report, err: err}); err != nil {
-			return err
-		}
-		if bad, ok := errors.AsType[*loaders.Error](err); err != nil && (!ok || !bad.Skippable || t.options.SkipBad == nil) {
-			return cmp.Or(t.drain(), err)
-		}
-	}
-	return nil
 }
 
 func (t *transaction) add(c change) error {
@@ -190,7 +194,7 @@ func (t *transaction) flush() error {
 	t.forgetInstalled()
 	t.workers.Go(func() error {
 		defer func() { t.builders <- b }()
-		return t.process(c, b)
+		return <-isolate(func() error { return t.process(c, b) })
 	})
 	return nil
 }
@@ -218,14 +222,19 @@ func (t *transaction) deleteWhere(ctx context.Context, choose func(context.Conte
 		return err
 	}
 	t.mu.Lock()
-	schema, _ := t.conclude(t.schema)
+	schema, guessedWrong := t.conclude(t.schema)
 	snapshot := newSnapshot(t.store.fs, schema, t.segments)
 	t.mu.Unlock()
 	defer snapshot.Release()
+	if guessedWrong {
+		return wrongGuess{t.withoutStrays(schema)}
+	}
 	var ids []string
-	err := snapshot.Read(func() (err error) {
-		ids, err = choose(ctx, snapshot)
-		return err
+	err := <-isolate(func() error {
+		return snapshot.Read(func() (err error) {
+			ids, err = choose(ctx, snapshot)
+			return err
+		})
 	})
 	for _, id := range ids {
 		if err == nil {
@@ -235,12 +244,24 @@ func (t *transaction) deleteWhere(ctx context.Context, choose func(context.Conte
 	return err
 }
 
+// rebuild indexes the records of a commit again, under the transaction's schema.
+func (t *transaction) rebuild(base *Snapshot) error {
+	var report Report
+	keepIDs := t.schema.ID == base.Schema.ID
+	if err := t.addStored(base.Segments, keepIDs, &report); err != nil || keepIDs {
+		return err
+	}
+	if err := t.drain(); err != nil || report.Replaced == 0 {
+		return err
+	}
+	return fmt.Errorf("field %q cannot become the id: its values repeat, and %d of the records would be lost", t.schema.ID, report.Replaced)
+}
+
 // addStored adds the live records of segments, which the caller holds, again.
-func (t *transaction) addStored(segments []*Segment, keepIDs bool) error {
-	unreported := new(Report)
+func (t *transaction) addStored(segments []*Segment, keepIDs bool, report *Report) error {
 	return guard(t.store.fs, segments, func() error {
 		for id, record := range liveRecords(segments) {
-			c := change{Record: loaders.Record{JSON: bytes.Clone(record)}, report: unreported, storedID: string(id)}
+			c := change{Record: loaders.Record{JSON: bytes.Clone(record)}, report: report, storedID: string(id)}
 			if keepIDs {
 				c.ID = c.storedID
 			}
@@ -265,18 +286,25 @@ func (t *transaction) reindexOwn(ctx context.Context, schema *zones.Schema) (*zo
 		return isOwn
 	})
 	defer releaseAll(wrong)
-	for name, f := range schema.Fields {
-		if t.guesses[name] != nil && f.Type != zones.Text { // only the final type has real strays
-			f.Weight = nil
-			schema.Fields[name] = f
-		}
-	}
+	schema = t.withoutStrays(schema)
 	notes := t.notes
-	t.patching = patching{}
-	if err := t.run(ctx, schema, func() error { return t.addStored(wrong, true) }); err != nil {
+	t.patching, t.mayNumber = patching{}, false
+	if err := t.run(ctx, schema, func() error { return t.addStored(wrong, true, new(Report)) }); err != nil {
 		return nil, err
 	}
 	schema, _ = t.conclude(schema)
 	t.notes = notes
 	return schema, nil
+}
+
+// withoutStrays drops the weights that guessed fields got for values of another
+// type, since only the final type has real strays.
+func (t *transaction) withoutStrays(schema *zones.Schema) *zones.Schema {
+	for name, f := range schema.Fields {
+		if t.guesses[name] != nil && f.Type != zones.Text {
+			f.Weight = nil
+			schema.Fields[name] = f
+		}
+	}
+	return schema
 }

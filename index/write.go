@@ -21,7 +21,7 @@ type LoadOptions struct {
 	// it drops the saved schema too.
 	Replace bool
 	// SkipBad, if set, is given each bad record in order, and the load goes on
-	// unless it returns an error.
+	// unless it returns an error. It runs on another goroutine than the source.
 	SkipBad func(*loaders.Error) error
 }
 
@@ -51,7 +51,9 @@ type FieldReport struct {
 }
 
 // Load applies a stream of records as one commit, on all cores. If it fails,
-// the index is as it was.
+// the index is as it was. Other writes wait for it, so the source and SkipBad
+// may read the index, but must not write to it or close it. A panic in either
+// is returned as an error.
 func (s *Store) Load(ctx context.Context, source loaders.Source, options LoadOptions) (Report, error) {
 	if s.options.ReadOnly {
 		return Report{}, ErrReadOnly
@@ -64,7 +66,7 @@ func (s *Store) Load(ctx context.Context, source loaders.Source, options LoadOpt
 	err := s.transact(ctx, options, func(t *transaction) error {
 		t.mayNumber = len(t.segments) == 0 && !t.rebuilding
 		t.summary = &report
-		return t.addAll(source, &report)
+		return t.addAll(ctx, source, &report)
 	})
 	if err != nil {
 		return Report{}, err
@@ -74,9 +76,9 @@ func (s *Store) Load(ctx context.Context, source loaders.Source, options LoadOpt
 
 // A Step is one part of a batch: records, or a choice of records to delete.
 type Step struct {
-	// Records may be read more than once.
-	Records loaders.Source
+	Records []loaders.Record
 	// Delete returns the ids to delete, given the state after the steps before.
+	// It may be called more than once, and must not write to the index.
 	Delete func(context.Context, *Snapshot) ([]string, error)
 }
 
@@ -164,9 +166,10 @@ func (s *Store) writeTogether(writes []*queuedWrite) {
 func (t *transaction) addSteps(w *queuedWrite) error {
 	for _, step := range w.steps {
 		err := w.ctx.Err()
-		if err == nil && step.Records != nil {
-			err = t.addAll(step.Records, &w.report)
-		} else if err == nil {
+		for i := 0; i < len(step.Records) && err == nil; i++ {
+			err = t.add(change{Record: step.Records[i], report: &w.report})
+		}
+		if err == nil && step.Delete != nil {
 			err = t.deleteWhere(w.ctx, step.Delete, &w.report)
 		}
 		if err != nil {

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -31,11 +32,36 @@ func MakeDir(path string) (Dir, error) {
 	return Dir(path), parent.SyncDir()
 }
 
-func (d Dir) Path(name string) string                 { return filepath.Join(string(d), name) }
-func (d Dir) Create(name string) (File, error)        { return os.Create(d.Path(name)) }
-func (d Dir) Open(name string) (io.ReadCloser, error) { return os.Open(d.Path(name)) }
-func (d Dir) Rename(from, to string) error            { return os.Rename(d.Path(from), d.Path(to)) }
-func (d Dir) Remove(name string) error                { return os.Remove(d.Path(name)) }
+func (d Dir) Path(name string) string          { return filepath.Join(string(d), name) }
+func (d Dir) Create(name string) (File, error) { return os.Create(d.Path(name)) }
+func (d Dir) Remove(name string) error         { return os.Remove(d.Path(name)) }
+
+// Open and Rename go through an [os.Root]. On Windows only that lets a writer
+// replace the manifest while a reader has it open.
+func (d Dir) Open(name string) (io.ReadCloser, error) {
+	f, err := os.OpenInRoot(string(d), name)
+	if err != nil {
+		return nil, d.failure("open", name, err)
+	}
+	return f, nil
+}
+
+func (d Dir) Rename(from, to string) error {
+	root, err := os.OpenRoot(string(d))
+	if err == nil {
+		err = root.Rename(from, to)
+		_ = root.Close() // only a handle on the folder
+	}
+	if err != nil {
+		return d.failure("replace", to, err)
+	}
+	return nil
+}
+
+// failure names the whole path, which the errors of an [os.Root] do not.
+func (d Dir) failure(op, name string, err error) error {
+	return &fs.PathError{Op: op, Path: d.Path(name), Err: cmp.Or(errors.Unwrap(err), err)}
+}
 
 func (d Dir) List() ([]string, error) {
 	entries, err := os.ReadDir(string(d))
