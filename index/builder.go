@@ -61,9 +61,7 @@ type pendingPassage struct {
 }
 
 func (b *builder) reset() {
-	if b.inverter.vocabulary == nil || len(b.inverter.runs) > maxVocabulary {
-		b.inverter.vocabulary = newVocabulary(b.analyzer)
-	}
+	b.inverter.analyzer = b.analyzer
 	b.inverter.reset()
 	clear(b.fields)
 	clear(b.records)

@@ -21,6 +21,8 @@ type columnLayout struct {
 	Owners    checked.Span `json:"owners,omitzero"`
 	// The same occurrences in order of record, then value.
 	Rows     checked.Span `json:"rows,omitzero"`
+	Shared   checked.Span `json:"shared,omitzero"` // by row, which of Sets distinct rows it repeats
+	Sets     int          `json:"sets,omitzero"`
 	Ends     checked.Span `json:"ends,omitzero"` // absent when no record has two values
 	Ordinals checked.Span `json:"ordinals"`      // one more than the ordinal, 0 for none
 	Objects  checked.Span `json:"objects,omitzero"`
@@ -33,7 +35,8 @@ type Column struct {
 
 	starts, docs, spellings, owners packed.Ints
 	rows                            rows
-	ends, ordinals, objects         packed.Ints
+	shared, ends, ordinals, objects packed.Ints
+	sets                            int
 	measures                        memo.Value[[]float64]
 }
 
@@ -42,7 +45,8 @@ func openColumn(file *checked.File, l columnLayout) *Column {
 	return &Column{
 		Values: dict.Open(file, l.Values),
 		starts: ints(l.Starts), docs: ints(l.Docs), spellings: ints(l.Spellings), owners: ints(l.Owners),
-		rows: openRows(file, l.Rows), ends: ints(l.Ends), ordinals: ints(l.Ordinals), objects: ints(l.Objects),
+		rows: openRows(file, l.Rows), shared: ints(l.Shared), sets: l.Sets,
+		ends: ints(l.Ends), ordinals: ints(l.Ordinals), objects: ints(l.Objects),
 	}
 }
 
@@ -83,6 +87,9 @@ func (c *Column) Cells(doc uint32) (start, end int) {
 	case !ok:
 		return 0, 0
 	case !c.ends.Absent():
+		if c.sets > 0 {
+			row = c.shared.At(row)
+		}
 		return c.ends.At(row), c.ends.At(row + 1)
 	case c.ordinals.At(row) == 0:
 		return 0, 0
@@ -110,33 +117,41 @@ func (c *Column) First(doc uint32) int {
 	return -1
 }
 
-// Count adds one to counts[ordinal+1] for each distinct value of each record
-// base+doc. What it adds to counts[0] has no meaning.
-func (c *Column) Count(counts []uint32, base uint32, docs []uint16) {
-	ordinals, ends := c.ordinals, c.ends
+// Counters returns how many counters [Column.Count] needs.
+func (c *Column) Counters() int { return 1 + c.Values.Len() + c.sets }
+
+// Count counts the values of the records base+doc, each once for a record.
+func (c *Column) Count(counters []uint32, base uint32, docs []uint16) {
 	switch {
 	case c.IsFlat():
-		for _, doc := range docs {
-			counts[ordinals.At(int(base)+int(doc))]++
-		}
-	case c.rows == nil && c.objects.Absent():
-		for _, doc := range docs {
-			row := int(base) + int(doc)
-			for cell, end := ends.At(row), ends.At(row+1); cell < end; cell++ {
-				counts[ordinals.At(cell)]++
-			}
-		}
+		c.ordinals.Tally(counters, int(base), docs)
+	case c.sets > 0 && c.rows == nil:
+		c.shared.Tally(counters[1+c.Values.Len():], int(base), docs)
 	default:
 		for _, doc := range docs {
-			last := 0
-			for cell, end := c.Cells(base + uint32(doc)); cell < end; cell++ {
-				if value := ordinals.At(cell); value != last {
-					counts[value]++
-					last = value
-				}
-			}
+			start, end := c.Cells(base + uint32(doc))
+			c.countCells(counters, start, end, 1)
 		}
 	}
+}
+
+func (c *Column) countCells(counters []uint32, start, end int, times uint32) {
+	last := 0
+	for cell := start; cell < end; cell++ {
+		if value := c.ordinals.At(cell); value != last {
+			counters[value], last = counters[value]+times, value
+		}
+	}
+}
+
+// Counts ends the counting, and returns the count of each ordinal.
+func (c *Column) Counts(counters []uint32) []uint32 {
+	for set, times := range counters[1+c.Values.Len():] {
+		if times > 0 {
+			c.countCells(counters, c.ends.At(set), c.ends.At(set+1), times)
+		}
+	}
+	return counters[1 : 1+c.Values.Len()]
 }
 
 // Seek returns the ordinal of the first value that is at least key.

@@ -1,12 +1,8 @@
 package index
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/binary"
-	"slices"
-
 	"github.com/zonalsearch/zonal/internal/dict"
+	"github.com/zonalsearch/zonal/internal/intern"
 )
 
 // A columnBuffer takes a column's values record by record.
@@ -35,42 +31,26 @@ func (c *columnBuffer) write(w *segmentWriter, name string) {
 	if len(c.cells) == 0 {
 		return
 	}
-	// Only the distinct values are sorted; each links its cells in order.
-	type value struct {
-		head        uint64
-		first, last uint32
-	}
-	var values []value
-	next, numbers := make([]uint32, len(c.cells)), map[string]int{}
-	text, shared := string(c.text), len(c.key(0))
-	for i, cell := range c.cells {
-		key := text[cell.start:cell.keyEnd]
-		if number, ok := numbers[key]; ok {
-			next[values[number].last], values[number].last = uint32(i), uint32(i)
+	// Only the first cell of each value is sorted; it links the others in order.
+	var firsts []uint32
+	var lasts intern.Table[uint32]
+	next := make([]uint32, len(c.cells))
+	for i := range uint32(len(c.cells)) {
+		last, isNew := lasts.Entry(intern.KeyOf(c.key(i)), c.key(i))
+		if isNew {
+			firsts = append(firsts, i)
 		} else {
-			numbers[key], values = len(values), append(values, value{first: uint32(i), last: uint32(i)})
-			shared = dict.SharedPrefix(key, c.key(0)[:shared])
+			next[*last] = i
 		}
+		*last = i
 	}
-	for i := range values {
-		var head [8]byte
-		copy(head[:], c.key(values[i].first)[shared:])
-		values[i].head = binary.BigEndian.Uint64(head[:])
-	}
-	slices.SortFunc(values, func(a, b value) int {
-		if a.head != b.head {
-			return cmp.Compare(a.head, b.head)
-		}
-		return bytes.Compare(c.key(a.first), c.key(b.first))
-	})
-	for _, v := range values {
-		for i := v.first; ; i = next[i] {
+	dict.Sort(firsts, c.key)
+	for _, first := range firsts {
+		for i, more := first, true; more; i, more = next[i], next[i] != 0 {
 			cell := c.cells[i]
-			if w.column.add(cell.doc, cell.object, c.text[cell.keyEnd:cell.end]); i == v.last {
-				break
-			}
+			w.column.add(cell.doc, cell.object, c.text[cell.keyEnd:cell.end])
 		}
-		w.endValue(name, c.key(v.first))
+		w.endValue(name, c.key(first))
 	}
 	w.endColumn(name)
 }

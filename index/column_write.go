@@ -5,6 +5,7 @@ import (
 
 	"github.com/zonalsearch/zonal/internal/checked"
 	"github.com/zonalsearch/zonal/internal/dict"
+	"github.com/zonalsearch/zonal/internal/intern"
 	"github.com/zonalsearch/zonal/internal/packed"
 )
 
@@ -94,9 +95,6 @@ func (w *segmentWriter) endColumn(name string) {
 		}
 		cells[row+1] += cells[row]
 	}
-	if several {
-		l.Ends = addPacked(w, cells)
-	}
 	ordinals, objects := make([]uint32, cells[n]), make([]uint16, cells[n])
 	for ordinal := range len(c.starts) - 1 {
 		for i := c.starts[ordinal]; i < c.starts[ordinal+1]; i++ {
@@ -105,9 +103,37 @@ func (w *segmentWriter) endColumn(name string) {
 			*cell++
 		}
 	}
+	if several {
+		ends := cells[:n] // filling has moved each row's start to its end
+		if l.Owners[1] == 0 {
+			ends, ordinals = w.shareRows(&l, ends, ordinals)
+		}
+		l.Ends = addPacked(w, append([]uint32{0}, ends...))
+	}
 	l.Ordinals, l.Objects = addPacked(w, ordinals), addUnlessZero(w, objects)
 	w.Columns = append(w.Columns, l)
 	c.starts, c.docs, c.spellings, c.owners, c.start = c.starts[:0], c.docs[:0], c.spellings[:0], c.owners[:0], 0
+}
+
+// shareRows keeps each distinct set of values once, if most rows repeat another,
+// as tags and categories do. A facet then counts one set for each record.
+func (w *segmentWriter) shareRows(l *columnLayout, ends, ordinals []uint32) (setEnds, setOrdinals []uint32) {
+	var sets intern.Table[uint32]
+	shared, start := make([]uint32, len(ends)), uint32(0)
+	for row, end := range ends {
+		values := packed.Raw(ordinals[start:end])
+		set, isNew := sets.Entry(intern.KeyOf(values), values)
+		if isNew {
+			if *set = uint32(len(setEnds)); 2*len(setEnds) >= len(ends) {
+				return ends, ordinals
+			}
+			setOrdinals = append(setOrdinals, ordinals[start:end]...)
+			setEnds = append(setEnds, uint32(len(setOrdinals)))
+		}
+		shared[row], start = *set, end
+	}
+	l.Shared, l.Sets = addPacked(w, shared), len(setEnds)
+	return setEnds, setOrdinals
 }
 
 func addUnlessZero[T uint16 | uint32](w *segmentWriter, values []T) checked.Span {

@@ -3,8 +3,8 @@ package index
 import (
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/zonalsearch/zonal/internal/dict"
 	"github.com/zonalsearch/zonal/weights"
 )
 
@@ -18,7 +18,7 @@ const (
 
 // An inverter takes words record by record and gives them back term by term.
 type inverter struct {
-	*vocabulary
+	vocabulary
 	zones map[string]*invertedZone
 	// A passage is one zone of one record; its words are a stretch of the stream.
 	passages         []passage
@@ -44,7 +44,9 @@ type occurrence struct{ passage, position, form uint32 }
 
 func (v *inverter) reset() {
 	v.zones, v.passages, v.stream, v.position = map[string]*invertedZone{}, v.passages[:0], v.stream[:0], v.position[:0]
-	clear(v.total)
+	if clear(v.total); v.isLarge() {
+		v.vocabulary.reset()
+	}
 }
 
 func (v *inverter) zone(name string) *invertedZone {
@@ -95,12 +97,12 @@ func (v *inverter) write(w *segmentWriter) {
 		w.addZone(name, &v.zones[name].zoneRows)
 	}
 	w.startTerms()
-	var key []byte
+	var forms [][]byte
 	start := uint32(0)
 	for _, term := range v.sortByTerm() {
 		v.addLists(&w.terms, v.sorted[start:v.total[term]])
-		start, key = v.total[term], append(key[:0], v.terms[term].text...)
-		w.endTerm(key, v.terms[term].forms)
+		start, forms = v.total[term], v.forms(forms, term)
+		w.endTerm(v.textOf(v.terms[term].stretch), forms)
 	}
 	w.endTerms()
 }
@@ -114,7 +116,7 @@ func (v *inverter) sortByTerm() []uint32 {
 			terms = append(terms, uint32(term))
 		}
 	}
-	slices.SortFunc(terms, func(a, b uint32) int { return strings.Compare(v.terms[a].text, v.terms[b].text) })
+	dict.Sort(terms, func(term uint32) []byte { return v.textOf(v.terms[term].stretch) })
 	start := uint32(0)
 	for _, term := range terms {
 		start, v.total[term] = start+v.total[term], start

@@ -115,6 +115,15 @@ func (l *List) Levels(b *Block) *window.Levels {
 	return (*window.Levels)(l.postings[len(l.postings)/denseBytes*(window.Size/8)+int(b.Window)*(window.Size/2):])
 }
 
+// Prefetch starts to fetch a block: all of a sparse one, and the start of a dense one's levels.
+func (l *List) Prefetch(b *Block) {
+	if l.Dense {
+		window.Prefetch(l.Levels(b)[:256])
+	} else {
+		window.Prefetch(l.postings[2*b.Start:][:2*min(int(b.Count), 512)])
+	}
+}
+
 // AddTo adds the records of a block to bits.
 func (l *List) AddTo(bits *window.Bits, b *Block) {
 	if l.Dense {
@@ -136,8 +145,11 @@ func (l *List) Find(b *Block, doc uint32) (rank int, ok bool) {
 	return int(b.Start) + i, ok
 }
 
-// A Place pairs a record's index in a batch with its rank in a block.
-type Place struct{ Index, Rank uint16 }
+// A Place pairs a record's index in a batch with the level of its posting.
+type Place struct {
+	Index uint16
+	Level uint8
+}
 
 // Locate returns the places of the records of a batch that a block holds. The
 // batch comes both as bits and as a sorted list.
@@ -145,35 +157,31 @@ func (l *List) Locate(b *Block, batch *window.Bits, docs []uint16, room *[window
 	const searchCost = 8 // in postings passed over
 	n := 0
 	if l.Dense {
-		set, rank, counted := l.Bits(b), 0, 0
+		levels := l.Levels(b)
 		for i, doc := range docs {
-			word := int(doc>>6) & 63
-			if set[word]>>(doc&63)&1 == 0 {
-				continue
-			}
-			rank, counted = rank+set.CountWords(counted, word), word
-			room[n] = Place{uint16(i), uint16(rank + bits.OnesCount64(set[word]&(1<<(doc&63)-1)))}
-			n++
+			level := levels.At(uint32(doc))
+			room[n&window.Mask] = Place{uint16(i), level}
+			n += int(level+15) >> 4 // no branch to mispredict
 		}
 		return room[:n]
 	}
 	entries := l.Entries(b)
 	if len(docs)*searchCost < len(entries) {
 		for i, doc := range docs {
-			if rank, ok := window.Search(entries, uint32(doc)); ok {
-				room[n] = Place{uint16(i), uint16(rank)}
+			rank, ok := window.Search(entries, uint32(doc))
+			if room[n&window.Mask] = (Place{uint16(i), uint8(entries[rank] & 15)}); ok {
 				n++
 			}
 		}
 		return room[:n]
 	}
 	i := 0
-	for rank, entry := range entries {
+	for _, entry := range entries {
 		if doc := entry >> 4; batch.Has(uint32(doc)) {
 			for docs[i] < doc {
 				i++
 			}
-			room[n] = Place{uint16(i), uint16(rank)}
+			room[n&window.Mask] = Place{uint16(i), uint8(entry & 15)}
 			n++
 		}
 	}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"maps"
@@ -183,19 +184,21 @@ func (m *merge) terms() error {
 	for i, in := range m.inputs {
 		cursors[i].Reset(in.TermDictionary())
 	}
-	var forms []string
+	var forms [][]byte
+	var formText []byte
 	var renumber []uint32
 	buffer := make([]byte, 0, 64)
 	for key, holders := range dict.Merge(cursors) {
-		forms = forms[:0]
+		forms, formText = forms[:0], formText[:0]
 		for _, i := range holders {
 			in := &m.inputs[i]
 			term := in.DecodeTerm(cursors[i].Payload)
 			renumber = renumber[:0]
 			for _, text := range term.Forms(key, buffer) {
-				form := slices.IndexFunc(forms, func(known string) bool { return known == string(text) })
+				form := slices.IndexFunc(forms, func(known []byte) bool { return bytes.Equal(known, text) })
 				if form < 0 {
-					form, forms = len(forms), append(forms, string(text))
+					formText = append(formText, text...)
+					form, forms = len(forms), append(forms, formText[len(formText)-len(text):])
 				}
 				renumber = append(renumber, uint32(form))
 			}

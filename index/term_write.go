@@ -1,9 +1,9 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/zonalsearch/zonal/internal/checked"
 	"github.com/zonalsearch/zonal/internal/dict"
@@ -15,7 +15,9 @@ import (
 // A termWriter takes the lists of each term, in order of term.
 type termWriter struct {
 	dictionary dict.Builder
-	words      []word
+	// words holds, for each word of the word dictionary, its key and then its payload.
+	words    []word
+	wordText []byte
 
 	// The current term's lists. slots[zone] is one more than the zone's place in them.
 	zones []int
@@ -28,10 +30,7 @@ type termWriter struct {
 	payload, forms   []byte
 }
 
-type word struct {
-	text, term  string
-	occurrences int
-}
+type word struct{ start, keyEnd, end int }
 
 // list returns the current term's list for a zone.
 func (t *termWriter) list(zone int) *postings {
@@ -51,7 +50,7 @@ func (w *segmentWriter) startTerms() {
 }
 
 // endTerm files the current lists, if any, under term. Their occurrences index forms.
-func (w *segmentWriter) endTerm(term []byte, forms []string) {
+func (w *segmentWriter) endTerm(term []byte, forms [][]byte) {
 	const commonShare = 16
 	t := &w.terms
 	if len(t.zones) == 0 {
@@ -106,7 +105,7 @@ func (t *termWriter) clearHolders(lists []*postings) {
 
 // rankForms numbers the forms in use, commonest first, so that most groups of
 // occurrences need few bits or none for them.
-func (t *termWriter) rankForms(term []byte, forms []string, lists []*postings) {
+func (t *termWriter) rankForms(term []byte, forms [][]byte, lists []*postings) {
 	t.counts = append(t.counts[:0], make([]uint32, len(forms))...)
 	t.renumber = append(t.renumber[:0], t.counts...)
 	for _, p := range lists {
@@ -129,15 +128,13 @@ func (t *termWriter) rankForms(term []byte, forms []string, lists []*postings) {
 		text := forms[form]
 		t.renumber[form] = uint32(rank)
 		shared := dict.SharedPrefix(text, term)
-		if len(t.order) > 1 || text != string(term) {
+		if len(t.order) > 1 || !bytes.Equal(text, term) {
 			t.forms = append(packed.AppendInt(packed.AppendInt(t.forms, shared), len(text)-shared), text[shared:]...)
 		}
-		if !zones.HasDigit(text) {
-			stem := text[:shared]
-			if shared < len(term) {
-				stem = string(term)
-			}
-			t.words = append(t.words, word{text, stem, int(t.counts[form])})
+		if start := len(t.wordText); !zones.HasDigit(text) {
+			t.wordText = packed.AppendInt(packed.AppendInt(append(t.wordText, text...), int(t.counts[form])), shared)
+			t.wordText = append(t.wordText, term[shared:]...)
+			t.words = append(t.words, word{start, start + len(text), len(t.wordText)})
 		}
 	}
 }
@@ -146,13 +143,15 @@ func (w *segmentWriter) endTerms() {
 	t := &w.terms
 	w.Lists = checked.Span{w.Lists[0], w.out.Len() - w.Lists[0]}
 	w.Terms = t.dictionary.Finish(w.out)
-	slices.SortFunc(t.words, func(a, b word) int { return strings.Compare(a.text, b.text) })
-	for _, word := range t.words {
-		shared := dict.SharedPrefix(word.text, word.term)
-		t.payload = append(packed.AppendInt(packed.AppendInt(t.payload[:0], word.occurrences), shared), word.term[shared:]...)
-		w.buffer = append(w.buffer[:0], word.text...)
-		t.dictionary.Add(w.buffer, t.payload)
+	order := make([]uint32, len(t.words))
+	for i := range order {
+		order[i] = uint32(i)
+	}
+	key := func(i uint32) []byte { return t.wordText[t.words[i].start:t.words[i].keyEnd] }
+	dict.Sort(order, key)
+	for _, i := range order {
+		t.dictionary.Add(key(i), t.wordText[t.words[i].keyEnd:t.words[i].end])
 	}
 	w.Words = t.dictionary.Finish(w.out)
-	t.words = t.words[:0]
+	t.words, t.wordText = t.words[:0], t.wordText[:0]
 }

@@ -1,20 +1,25 @@
 package index
 
 import (
+	"github.com/zonalsearch/zonal/internal/intern"
 	"github.com/zonalsearch/zonal/zones"
 )
 
 // A vocabulary numbers words and terms, and remembers the analysis of each run
-// of text between white space, which is far slower than looking it up.
+// of text between white space, which is far slower than looking it up. It holds
+// few pointers, to spare the garbage collector.
 type vocabulary struct {
 	analyzer *zones.Analyzer
-	runs     map[string]runWords
+	runs     intern.Table[runWords]
 	spill    []uint32 // the words of runs that have several
-	numbers  map[string]uint32
-	termOf   map[string]uint32
-	words    []vocabularyWord
-	terms    []vocabularyTerm
+	termOf   intern.Table[uint32]
 	tokens   []zones.Token
+
+	words []vocabularyWord
+	// spelt runs parallel to words, and terms gives each term's newest word.
+	spelt []spelling
+	terms []vocabularyTerm
+	text  []byte
 }
 
 // runWords holds a run's only word, or the place of its words in spill.
@@ -22,68 +27,99 @@ type runWords struct{ first, count uint32 }
 
 type vocabularyWord struct{ term, form uint32 }
 
-type vocabularyTerm struct {
-	text  string
-	forms []string
+type stretch struct{ start, end uint32 }
+
+type spelling struct {
+	stretch
+	earlier uint32 // the term's word of the form before
 }
 
-// The vocabulary starts over between segments once it is this large.
-const maxVocabulary = 200_000
+type vocabularyTerm struct {
+	stretch
+	newest uint32
+}
 
-func newVocabulary(analyzer *zones.Analyzer) *vocabulary {
-	return &vocabulary{analyzer: analyzer, runs: map[string]runWords{}, numbers: map[string]uint32{}, termOf: map[string]uint32{}}
+// isLarge reports that the vocabulary should start over with the next segment.
+func (v *vocabulary) isLarge() bool { return v.runs.Len() > 320_000 || len(v.text) > 16<<20 }
+
+func (v *vocabulary) reset() {
+	v.runs.Clear()
+	v.termOf.Clear()
+	v.spill, v.words, v.spelt, v.terms, v.text = v.spill[:0], v.words[:0], v.spelt[:0], v.terms[:0], v.text[:0]
+}
+
+func (v *vocabulary) textOf(s stretch) []byte { return v.text[s.start:s.end] }
+
+// forms returns the words of a term, by form.
+func (v *vocabulary) forms(room [][]byte, term uint32) [][]byte {
+	word := v.terms[term].newest
+	room = append(room[:0], make([][]byte, v.words[word].form+1)...)
+	for form := len(room) - 1; form >= 0; form, word = form-1, v.spelt[word].earlier {
+		room[form] = v.textOf(v.spelt[word].stretch)
+	}
+	return room
 }
 
 // appendWords appends the number of each word of a text.
 func (v *vocabulary) appendWords(dst []uint32, text []byte) []uint32 {
-	for start := 0; start < len(text); start++ {
-		end := start
-		for end < len(text) && text[end] > ' ' {
-			end++
+	for len(text) > 0 {
+		key, size := intern.FirstRun(text)
+		if size > 0 {
+			run, isNew := v.runs.Entry(key, text[:size])
+			if isNew {
+				*run = v.analyse(string(text[:size]))
+			}
+			if run.count == 1 {
+				dst = append(dst, run.first)
+			} else {
+				dst = append(dst, v.spill[run.first:run.first+run.count]...)
+			}
 		}
-		if end == start {
-			continue
-		}
-		run, ok := v.runs[string(text[start:end])]
-		if !ok {
-			run = v.analyse(string(text[start:end]))
-		}
-		if run.count == 1 {
-			dst = append(dst, run.first)
-		} else {
-			dst = append(dst, v.spill[run.first:run.first+run.count]...)
-		}
-		start = end
+		text = text[min(size+1, len(text)):]
 	}
 	return dst
 }
 
 func (v *vocabulary) analyse(text string) runWords {
 	v.tokens = v.analyzer.AppendTokens(v.tokens[:0], text)
-	run := runWords{uint32(len(v.spill)), uint32(len(v.tokens))}
-	if run.count == 1 {
-		run.first = v.number(v.tokens[0])
-	} else {
-		for _, token := range v.tokens {
-			v.spill = append(v.spill, v.number(token))
-		}
+	if len(v.tokens) == 1 {
+		return runWords{v.number(v.tokens[0]), 1}
 	}
-	v.runs[text] = run
+	run := runWords{uint32(len(v.spill)), uint32(len(v.tokens))}
+	for _, token := range v.tokens {
+		v.spill = append(v.spill, v.number(token))
+	}
 	return run
 }
 
 func (v *vocabulary) number(token zones.Token) uint32 {
-	number, ok := v.numbers[token.Word]
-	if ok {
-		return number
+	start := len(v.text)
+	text := v.textOf(v.keep(token.Term))
+	number, isNew := v.termOf.Entry(intern.KeyOf(text), text)
+	if isNew {
+		*number, v.terms = uint32(len(v.terms)), append(v.terms, vocabularyTerm{stretch: stretch{uint32(start), uint32(len(v.text))}})
+	} else {
+		v.text = v.text[:start]
 	}
-	term, ok := v.termOf[token.Term]
-	if !ok {
-		term = uint32(len(v.terms))
-		v.termOf[token.Term], v.terms = term, append(v.terms, vocabularyTerm{text: token.Term})
+	term, next := &v.terms[*number], vocabularyWord{term: *number}
+	if !isNew {
+		next.form = v.words[term.newest].form + 1
 	}
-	number = uint32(len(v.words))
-	v.numbers[token.Word], v.words = number, append(v.words, vocabularyWord{term, uint32(len(v.terms[term].forms))})
-	v.terms[term].forms = append(v.terms[term].forms, token.Word)
-	return number
+	for word, left := term.newest, next.form; left > 0; word, left = v.spelt[word].earlier, left-1 {
+		if string(v.textOf(v.spelt[word].stretch)) == token.Word {
+			return word
+		}
+	}
+	written := term.stretch
+	if token.Word != token.Term {
+		written = v.keep(token.Word)
+	}
+	v.words, v.spelt = append(v.words, next), append(v.spelt, spelling{written, term.newest})
+	term.newest = uint32(len(v.words) - 1)
+	return term.newest
+}
+
+func (v *vocabulary) keep(text string) stretch {
+	v.text = append(v.text, text...)
+	return stretch{uint32(len(v.text) - len(text)), uint32(len(v.text))}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/zonalsearch/zonal/internal/checked"
 	"github.com/zonalsearch/zonal/internal/memo"
 	"github.com/zonalsearch/zonal/internal/packed"
+	"github.com/zonalsearch/zonal/internal/window"
 )
 
 type zoneLayout struct {
@@ -33,6 +34,13 @@ func openZone(file *checked.File, l zoneLayout) *Zone {
 func (z *Zone) InverseNorm(doc uint32) float32 {
 	row, _ := z.rows.of(doc)
 	return z.norms[row]
+}
+
+// Prefetch starts to fetch the norm of a record.
+func (z *Zone) Prefetch(doc uint32) {
+	if z.rows == nil {
+		window.Prefetch(packed.Raw(z.norms[doc : doc+1]))
+	}
 }
 
 // Length returns the number of words in a record's zone, or -1 if it lacks the zone.

@@ -162,17 +162,17 @@ func (s *search) countValues(f *facet) {
 	if column == nil {
 		return
 	}
-	counts := f.counts
-	if f.values.numbers != nil {
-		counts = s.numbers.Make(column.Values.Len() + 1)
-	}
+	counters := s.numbers.Make(column.Counters())
 	for w := 0; w < len(matches) && !s.cancelled(); w++ {
-		column.Count(counts, uint32(w)<<window.Shift, matches[w].List(&s.docs))
+		column.Count(counters, uint32(w)<<window.Shift, matches[w].List(&s.docs))
 	}
-	if f.values.numbers != nil {
-		for ordinal, value := range f.values.numbers[s.segmentNumber] {
-			f.counts[value+1] += counts[ordinal+1]
-		}
+	counts := column.Counts(counters)
+	if f.values.numbers == nil {
+		copy(f.counts[1:], counts)
+		return
+	}
+	for ordinal, value := range f.values.numbers[s.segmentNumber] {
+		f.counts[value+1] += counts[ordinal]
 	}
 }
 

@@ -159,6 +159,15 @@ func (s *search) portable(k *sortKey, local uint64) []byte {
 	return s.bytes.Copy(s.cursor.At(int(k.ofSlot(int(local)) / 2))...)
 }
 
+// prefetchKeys starts to fetch what portable will read.
+func (s *search) prefetchKeys(local []uint64) {
+	for i, key := range local {
+		if k := &s.order[i]; key != missing && k.isColumn() {
+			k.column.Values.Prefetch(int(k.ofSlot(int(key)) / 2))
+		}
+	}
+}
+
 // local is the inverse of portable, in any segment.
 func (s *search) local(k *sortKey, portable []byte) uint64 {
 	switch {

@@ -30,6 +30,11 @@ type pruner struct {
 
 	sums, termSums window.Bounds
 	deferred       []unit
+
+	// A few records wait, for one window, while their norms are fetched.
+	waiting       window.Bits
+	waitingWindow int
+	isWaiting     bool
 }
 
 type boundedList struct {
@@ -48,28 +53,37 @@ type boundedTerm struct {
 
 // A unit is a run of a chain that is added at once: one block, or under a
 // formula that saturates, all the blocks of a term.
-type unit struct{ first, end int32 }
+type unit struct {
+	first, end int32
+	// bound is the most that it adds to a score.
+	bound float32
+}
 
 // rank offers the collector every record of the current segment that could be on the page.
 func (s *search) rank(matches window.Set, filter *matcher, needsTerm bool) {
 	p := &s.pruner
 	p.matches, p.filter, p.needsTerm, p.scale = matches, filter, needsTerm, 0
 	s.linkBounded()
-	// The most promising windows set a high threshold early. The rest go in
-	// order, which the processor can prefetch.
-	const promising = 6
-	for range min(promising, len(p.windows)) {
-		best := 0
-		for w, bound := range p.windows {
-			if bound > p.windows[best] {
-				best = w
+	// The most promising windows go first, and set a high threshold early.
+	order := s.keys.Make(len(p.windows))[:0]
+	for w, bound := range p.windows {
+		if bound > 0 || !needsTerm {
+			order = append(order, uint64(^math.Float32bits(bound))<<32|uint64(w))
+		}
+	}
+	slices.Sort(order)
+	for i, key := range order {
+		if float64(p.windows[uint32(key)])*roundingRoom < s.collector.threshold() || s.cancelled() {
+			break
+		}
+		if i+1 < len(order) {
+			for b := s.scorer.chains.head(int(uint32(order[i+1]))); b != 0; b = s.blocks[b].next {
+				s.lists[s.blocks[b].list].Prefetch(&s.blocks[b].Block)
 			}
 		}
-		s.rankWindow(best)
+		s.rankWindow(int(uint32(key)))
 	}
-	for w := 0; w < len(p.windows) && !s.cancelled(); w++ {
-		s.rankWindow(w)
-	}
+	s.offerWaiting()
 }
 
 // roundingRoom lifts a bound clear of what float32 arithmetic takes from it.
@@ -105,8 +119,8 @@ func (s *search) linkBounded() {
 		for w := range p.windows {
 			p.windows[w] = 0
 			for i := c.chains.head(w); i != 0; {
-				u, bound := s.nextUnit(i)
-				p.windows[w], i = p.windows[w]+bound, u.end
+				u := s.nextUnit(i)
+				p.windows[w], i = p.windows[w]+u.bound, u.end
 			}
 		}
 	}
@@ -136,13 +150,13 @@ func (s *search) boundList(i int, list *openList) float64 {
 	return float64(bounds[weights.Levels/2])
 }
 
-// nextUnit returns the unit that starts at a block, and the most that it adds to a score.
-func (s *search) nextUnit(first int32) (unit, float32) {
+// nextUnit returns the unit that starts at a block.
+func (s *search) nextUnit(first int32) unit {
 	b := &s.blocks[first]
 	list := int(b.list) - s.scorer.first
-	u, bound := unit{first, b.next}, s.pruner.lists[list].bounds[b.MaxLevel&15]
+	u := unit{first, b.next, s.pruner.lists[list].bounds[b.MaxLevel&15]}
 	if !s.formula.Saturates {
-		return u, bound
+		return u
 	}
 	term := s.scorer.lists[list].term
 	for ; u.end != 0; u.end = b.next {
@@ -150,9 +164,10 @@ func (s *search) nextUnit(first int32) (unit, float32) {
 		if list = int(b.list) - s.scorer.first; s.scorer.lists[list].term != term {
 			break
 		}
-		bound += s.pruner.lists[list].bounds[b.MaxLevel&15]
+		u.bound += s.pruner.lists[list].bounds[b.MaxLevel&15]
 	}
-	return u, max(float32(s.formula.OfTerm(&s.weighed[term], float64(bound), nil)), math.SmallestNonzeroFloat32)
+	u.bound = max(float32(s.formula.OfTerm(&s.weighed[term], float64(u.bound), nil)), math.SmallestNonzeroFloat32)
+	return u
 }
 
 // needed returns the least sum with which a record could reach a score.
@@ -167,10 +182,6 @@ func (p *pruner) needed(score float64) uint8 {
 func (s *search) rankWindow(w int) {
 	p := &s.pruner
 	bound, threshold := float64(p.windows[w])*roundingRoom, s.collector.threshold()
-	if bound < 0 || bound < threshold || (bound == 0 && p.needsTerm) {
-		return
-	}
-	p.windows[w] = -1 // visited
 	mask := &s.windowMask
 	if p.matches != nil {
 		if *mask = p.matches[w]; !mask.Any() {
@@ -185,7 +196,8 @@ func (s *search) rankWindow(w int) {
 	} else if threshold <= 0 && (p.scale == 0 || bound*p.scale > 400) {
 		p.scale = 255 / max(bound, 1e-30)
 	}
-	if s.sumBounds(w, mask, threshold) {
+	found := s.sumBounds(w, mask, threshold)
+	if s.offerWaiting(); found {
 		s.scoreBest(w, mask)
 	}
 }
@@ -194,35 +206,48 @@ func (s *search) rankWindow(w int) {
 // threshold. It first leaves out units that together fall well short of it, and
 // adds those only for the records that are still in the running.
 func (s *search) sumBounds(w int, mask *window.Bits, threshold float64) bool {
-	const deferredShare = 0.6
+	const deferredShare = 0.5
 	p := &s.pruner
 	p.sums, p.deferred, s.scorer.gates = window.Bounds{}, p.deferred[:0], s.scorer.gates[:0]
 	var few []uint16
-	if (p.matches != nil || p.filter != nil) && mask.Count() <= fewRecords {
-		few = mask.List(&s.docs)
+	if p.matches != nil || p.filter != nil {
+		few = mask.Few(&s.docs, fewRecords)
 	}
-	deferred, allowed := float32(0), float32(threshold*deferredShare)
+	deferred, allowed := 0.0, threshold*deferredShare
 	for i := s.scorer.chains.head(w); i != 0; {
-		u, bound := s.nextUnit(i)
-		if deferred+bound < allowed {
-			p.deferred, deferred = append(p.deferred, u), deferred+bound
+		u := s.nextUnit(i)
+		if deferred+float64(u.bound) < allowed {
+			p.deferred, deferred = append(p.deferred, u), deferred+float64(u.bound)
 		} else {
 			s.addUnit(u, w, mask, few)
 		}
 		i = u.end
 	}
-	if len(p.deferred) > 0 {
-		if !p.sums.AtLeast(p.needed(threshold-float64(deferred)*roundingRoom), mask) {
-			return false
+	// The heaviest go first, and the records that fall behind drop out as they go.
+	for left, isFirst := len(p.deferred), true; ; left, isFirst = left-1, false {
+		if left == 0 {
+			deferred = 0
 		}
-		if few = nil; mask.Count() <= fewRecords {
-			few = mask.List(&s.docs)
+		needed := p.needed(threshold - deferred*roundingRoom)
+		switch {
+		case few != nil:
+			if few = p.sums.Keep(needed, few, mask); len(few) == 0 {
+				return false
+			}
+		case isFirst || left == 0 || s.lists[s.blocks[p.deferred[left-1].first].list].Dense:
+			if !p.sums.AtLeast(needed, mask) {
+				return false
+			}
+			if left > 0 {
+				few = mask.Few(&s.docs, fewRecords)
+			}
 		}
-		for _, u := range p.deferred {
-			s.addUnit(u, w, mask, few)
+		if left == 0 {
+			return true
 		}
+		s.addUnit(p.deferred[left-1], w, mask, few)
+		deferred -= float64(p.deferred[left-1].bound)
 	}
-	return p.sums.AtLeast(p.needed(threshold), mask)
 }
 
 // Up to this many records are quicker to look up in a dense block than to add it whole.
@@ -319,8 +344,13 @@ func addWithin(sums *window.Bounds, list *openList, b *block, table *window.Tabl
 func (s *search) scoreBest(w int, mask *window.Bits) {
 	const smallBatch = 8
 	p := &s.pruner
-	if mask.Count() <= smallBatch {
-		s.offer(w, mask, p.filter, p.needsTerm)
+	if few := mask.Few(&s.docs, smallBatch); few != nil {
+		for _, doc := range few {
+			for _, zone := range s.scorer.zones {
+				zone.Prefetch(uint32(w)<<window.Shift | uint32(doc))
+			}
+		}
+		p.waiting, p.waitingWindow, p.isWaiting = *mask, w, true
 		return
 	}
 	for floor, step := int(p.sums.Max()), 4; ; step += step/2 + 1 {
@@ -337,6 +367,13 @@ func (s *search) scoreBest(w int, mask *window.Bits) {
 				return
 			}
 		}
+	}
+}
+
+func (s *search) offerWaiting() {
+	if p := &s.pruner; p.isWaiting {
+		p.isWaiting = false
+		s.offer(p.waitingWindow, &p.waiting, p.filter, p.needsTerm)
 	}
 }
 

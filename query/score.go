@@ -1,7 +1,7 @@
 package query
 
 import (
-	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/zonalsearch/zonal/index"
@@ -19,7 +19,10 @@ type scorer struct {
 	// records holds the classic model's view of each record.
 	records []weights.Record
 
-	inWindow                   []int32
+	inWindow, blockOf          []int32
+	present                    []uint64
+	explained                  int           // the term of the last part
+	zones                      []*index.Zone // the first few that the lists have
 	scores, termSums, zoneBest []float64
 	hasTerm                    []bool
 	// gates caches, for one batch, the records that pass each gate in each zone.
@@ -33,8 +36,10 @@ type scoredList struct {
 	zone   weights.Zone
 	norms  *index.Zone
 	factor float64
-	phrase *phraseMatcher
-	gate   *phraseZone
+	// competes marks a term that can have several lists in one zone.
+	competes bool
+	phrase   *phraseMatcher
+	gate     *phraseZone
 }
 
 type gateResult struct {
@@ -60,7 +65,7 @@ func (s *search) openScorer() {
 			from, end := s.openLists(s.sources(s.segmentNumber, v.lexeme), t.reach)
 			kept := s.lists[:from]
 			for _, l := range s.lists[from:end] {
-				scored := scoredList{term: number, factor: v.factor}
+				scored := scoredList{term: number, factor: v.factor, competes: len(t.variants) > 1 || s.lexemes[v.lexeme].isPrefix}
 				if v.gate != nil {
 					scored.phrase = s.openPhrase(v.gate)
 					i, ok := scored.phrase.find(l.Zone)
@@ -75,11 +80,15 @@ func (s *search) openScorer() {
 		}
 		s.sortByZone(s.lists[c.first+start:], c.lists[start:])
 	}
+	c.blockOf, c.present, c.zones = s.links.Make(len(c.lists)), s.keys.Make(len(c.lists)/64+1), c.zones[:0]
 	for i := range c.lists {
 		if zone := s.lists[c.first+i].Zone; i > 0 && zone == s.lists[c.first+i-1].Zone {
 			c.lists[i].zone, c.lists[i].norms = c.lists[i-1].zone, c.lists[i-1].norms
 		} else {
 			c.lists[i].zone, c.lists[i].norms = s.zone(s.segment.ZoneName(zone)), s.segment.Zone(zone)
+		}
+		if len(c.zones) < 8 && !slices.Contains(c.zones, c.lists[i].norms) {
+			c.zones = append(c.zones, c.lists[i].norms)
 		}
 	}
 	if c.records = nil; s.formula.WholeRecord && len(c.lists) > 0 {
@@ -113,35 +122,33 @@ func (s *search) linkScorer() {
 // and whether each holds a term. The results last until the next call.
 func (s *search) score(w int, mask *window.Bits, docs []uint16) (scores []float64, hasTerm []bool) {
 	c := &s.scorer
-	c.scores, c.termSums, c.zoneBest = zeroed(c.scores, len(docs)), zeroed(c.termSums, len(docs)), zeroed(c.zoneBest, len(docs))
-	c.hasTerm, c.inWindow, c.gates = zeroed(c.hasTerm, len(docs)), c.inWindow[:0], c.gates[:0]
-	for i := c.chains.head(w); i != 0; i = s.blocks[i].next {
-		c.inWindow = append(c.inWindow, i)
+	c.scores, c.hasTerm, c.gates = zeroed(c.scores, len(docs)), zeroed(c.hasTerm, len(docs)), c.gates[:0]
+	c.termSums, c.zoneBest = zeroed(c.termSums, len(docs)), zeroed(c.zoneBest, len(docs))
+	// A linear formula needs no sum for each term, nor a lone variant a best in each zone.
+	termSums := c.termSums
+	if s.formula.IsLinear() {
+		termSums = c.scores
 	}
-	slices.SortFunc(c.inWindow, func(a, b int32) int { return cmp.Compare(s.blocks[a].list, s.blocks[b].list) })
 	base := uint32(w) << window.Shift
-	inZone, inTerm := false, false
-	for n, i := range c.inWindow {
+	var last *scoredList // that held a record
+	for _, i := range s.blocksInOrder(w) {
 		b := &s.blocks[i]
 		l := &c.lists[int(b.list)-c.first]
-		inZone = s.scoreBlock(b, l, mask, docs) || inZone
-		endsTerm, endsZone := true, true
-		if n+1 < len(c.inWindow) {
-			next := s.blocks[c.inWindow[n+1]].list
-			endsTerm = c.lists[int(next)-c.first].term != l.term
-			endsZone = endsTerm || s.lists[next].Zone != s.lists[b.list].Zone
+		places := s.lists[b.list].Locate(&b.Block, mask, docs, &s.places)
+		if len(places) == 0 {
+			continue
 		}
-		if endsZone && inZone {
-			for j, best := range c.zoneBest {
-				c.termSums[j] += best
-			}
-			clear(c.zoneBest)
-			inZone, inTerm = false, true
+		if last != nil {
+			s.endRun(last, l, termSums, base, docs)
 		}
-		if endsTerm && inTerm {
-			s.endTerm(l.term, base, docs)
-			inTerm = false
+		if last = l; l.competes {
+			s.scoreBlock(b, l, mask, docs, places, c.zoneBest)
+		} else {
+			s.scoreBlock(b, l, mask, docs, places, termSums)
 		}
+	}
+	if last != nil {
+		s.endRun(last, nil, termSums, base, docs)
 	}
 	for j, doc := range docs {
 		sum := c.scores[j]
@@ -162,40 +169,69 @@ func zeroed[T bool | float64](buffer []T, n int) []T {
 	return buffer
 }
 
-// scoreBlock raises zoneBest for the records that a block holds, and reports whether it holds any.
-func (s *search) scoreBlock(b *block, l *scoredList, mask *window.Bits, docs []uint16) bool {
-	c, list := &s.scorer, &s.lists[b.list]
-	var passed *window.Bits
-	if l.gate != nil {
-		if passed = s.passGate(l, int(b.Window), mask, true); passed == nil {
-			return false
+// blocksInOrder returns the blocks of a window in the order of their lists.
+func (s *search) blocksInOrder(w int) []int32 {
+	c := &s.scorer
+	for i := c.chains.head(w); i != 0; i = s.blocks[i].next {
+		list := uint(s.blocks[i].list) - uint(c.first)
+		c.blockOf[list] = i
+		c.present[list/64] |= 1 << (list % 64)
+	}
+	ordered := c.inWindow[:0]
+	for i, word := range c.present {
+		for c.present[i] = 0; word != 0; word &= word - 1 {
+			ordered = append(ordered, c.blockOf[i*64+bits.TrailingZeros64(word)])
 		}
 	}
-	base, term, found := b.Window<<window.Shift, &s.weighed[l.term], false
-	for _, m := range list.Locate(&b.Block, mask, docs, &s.places) {
+	c.inWindow = ordered
+	return ordered
+}
+
+// endRun passes on the sums of a list's zone and term, unless the next list adds to them.
+func (s *search) endRun(l, next *scoredList, termSums []float64, base uint32, docs []uint16) {
+	endsTerm := next == nil || next.term != l.term
+	if c := &s.scorer; l.competes && (endsTerm || next.norms != l.norms) {
+		for j, best := range c.zoneBest {
+			termSums[j], c.zoneBest[j] = termSums[j]+best, 0
+		}
+	}
+	if endsTerm && !s.formula.IsLinear() {
+		s.endTerm(l.term, base, docs)
+	}
+}
+
+// scoreBlock adds what a block gives the records at places to sums, or where its
+// list competes with other variants, keeps the best.
+func (s *search) scoreBlock(b *block, l *scoredList, mask *window.Bits, docs []uint16, places []index.Place, sums []float64) {
+	c, list := &s.scorer, &s.lists[b.list]
+	base, term, formula := b.Window<<window.Shift, &s.weighed[l.term], &s.formula
+	if l.gate != nil {
+		passed := s.passGate(l, int(b.Window), mask, true)
+		places = slices.DeleteFunc(places, func(m index.Place) bool { return passed == nil || !passed.Has(uint32(docs[m.Index])) })
+	}
+	for _, m := range places {
 		doc := base | uint32(docs[m.Index])
-		if passed != nil && !passed.Has(doc) {
-			continue
+		inverseNorm, length := l.norms.InverseNorm(doc), 0
+		tf := weights.Frequency(m.Level, inverseNorm)
+		if tf == 0 || list.forms != nil {
+			rank, _ := list.Find(&b.Block, doc)
+			if tf = list.frequency(&b.Block, rank); tf == 0 {
+				continue
+			}
 		}
-		tf := list.frequency(&b.Block, int(b.Start)+int(m.Rank))
-		if tf == 0 {
-			continue
+		if formula.NeedsLength() {
+			length = l.norms.Length(doc)
 		}
-		var value float64
-		if s.formula.NeedsLength() {
-			value = l.factor * s.formula.InZone(term, &l.zone, tf, l.norms.Length(doc), 0)
-		} else {
-			value = l.factor * s.formula.InZone(term, &l.zone, tf, 0, l.norms.InverseNorm(doc))
-		}
-		if c.parts != nil && value >= c.zoneBest[0] {
+		value := float64(l.factor * formula.InZone(term, &l.zone, tf, length, inverseNorm))
+		if c.parts != nil && (!l.competes || value >= sums[0]) {
 			s.explainZone(l.term, list.Zone, tf, value)
 		}
-		if value > c.zoneBest[m.Index] {
-			c.zoneBest[m.Index] = value
+		if c.hasTerm[m.Index] = true; !l.competes {
+			sums[m.Index] += value
+		} else if value > sums[m.Index] {
+			sums[m.Index] = value
 		}
-		c.hasTerm[m.Index], found = true, true
 	}
-	return found
 }
 
 // passGate returns the records of mask that pass a list's gate, or nil if none
@@ -219,13 +255,11 @@ func (s *search) passGate(l *scoredList, w int, mask *window.Bits, exact bool) *
 func (s *search) endTerm(number int, base uint32, docs []uint16) {
 	c := &s.scorer
 	for j, sum := range c.termSums {
-		if !s.formula.IsLinear() {
-			var record *weights.Record
-			if c.records != nil {
-				record = &c.records[base|uint32(docs[j])]
-			}
-			sum = s.formula.OfTerm(&s.weighed[number], sum, record)
+		var record *weights.Record
+		if c.records != nil {
+			record = &c.records[base|uint32(docs[j])]
 		}
+		sum = s.formula.OfTerm(&s.weighed[number], sum, record)
 		c.scores[j] += sum
 		if c.parts != nil {
 			rescale(c.parts, s.termParts, sum)
@@ -249,9 +283,10 @@ func (s *search) scoreOne(doc uint32, parts *[]Part) float64 {
 func (s *search) explainZone(term, zone, tf int, value float64) {
 	parts := s.scorer.parts
 	part := Part{Term: s.terms[term].label, Zone: s.segment.ZoneName(zone), Frequency: tf, IDF: s.weighed[term].IDF, Score: value}
-	if last := len(*parts) - 1; last >= s.termParts && (*parts)[last].Zone == part.Zone {
+	if last := len(*parts) - 1; last >= 0 && s.scorer.explained == term && (*parts)[last].Zone == part.Zone {
 		*parts = (*parts)[:last]
 	}
+	s.scorer.explained = term
 	*parts = append(*parts, part)
 }
 

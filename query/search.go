@@ -292,6 +292,9 @@ func (s *search) mergePage(wanted int) {
 	c := &s.collector
 	needsSorting := len(s.page) > 0 && len(c.ranked) > 0
 	for _, slot := range c.ranked {
+		s.prefetchKeys(c.keysOf(slot))
+	}
+	for _, slot := range c.ranked {
 		keys := s.byteLists.Make(len(s.order))
 		for i, key := range c.keysOf(slot) {
 			keys[i] = s.portable(&s.order[i], key)

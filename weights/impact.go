@@ -70,3 +70,18 @@ func Level(tf, zoneLength int, inverseNorm float32) uint8 {
 	}
 	return level
 }
+
+// Frequency works out a posting's frequency from its level and its zone's inverse
+// norm, which spares reading it. It returns 0 if several frequencies fit.
+func Frequency(level uint8, inverseNorm float32) int {
+	// A zone's squared norm is at most 4/e times its length, which bounds the
+	// square root of a single word's share.
+	const shareOverNorm = 1.214
+	switch inverse, impact := float64(inverseNorm), impacts[level&15]; {
+	case logTFs[2]*inverse > impact:
+		return 1
+	case logTFs[3]*inverse > impact && shareOverNorm*inverse <= impacts[(level-1)&15]:
+		return 2
+	}
+	return 0
+}

@@ -130,7 +130,14 @@ func (a *Analyzer) appendWord(dst []Token, written string, after []byte, start i
 }
 
 // HasDigit reports whether a word holds a digit. Such words are never stemmed.
-func HasDigit(word string) bool { return strings.ContainsAny(word, "0123456789") }
+func HasDigit[T ~string | ~[]byte](word T) bool {
+	for i := range len(word) {
+		if word[i]-'0' <= 9 {
+			return true
+		}
+	}
+	return false
+}
 
 func measureMark(after []byte) (mark string, size int) {
 	if bytes.HasPrefix(after, []byte("''")) {

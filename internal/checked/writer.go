@@ -26,7 +26,8 @@ func (w *Writer) Err() error { return w.err }
 
 // Add appends to the content, and returns where b went.
 func (w *Writer) Add(b []byte) Span {
-	const bufferSize = 16 * blockSize
+	// Aligned writes of this size let the kernel cache, and map, the file in huge pages.
+	const bufferSize = 2 << 20
 	at := Span{w.Len(), len(b)}
 	for len(b) > 0 {
 		n := min(len(b), bufferSize-len(w.pending))

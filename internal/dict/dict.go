@@ -12,6 +12,7 @@ import (
 
 	"github.com/zonalsearch/zonal/internal/checked"
 	"github.com/zonalsearch/zonal/internal/packed"
+	"github.com/zonalsearch/zonal/internal/window"
 )
 
 const blockKeys = 16
@@ -142,11 +143,24 @@ func (c *Cursor) Next() bool {
 		c.rest = c.dict.block(c.Ordinal / blockKeys)
 	}
 	r := c.rest
-	shared, size, payload := r.Int(), r.Int(), r.Int()
-	c.Key = append(c.Key[:shared], r[:size]...)
+	shared, size, payload := int(r[0]), int(r[1]), int(r[2])
+	if shared|size|payload < 0x80 {
+		r = r[3:]
+	} else {
+		shared, size, payload = r.Int(), r.Int(), r.Int()
+	}
+	if size <= 16 && shared+16 <= cap(c.Key) && cap(r) >= 16 { // one vector move, with no call
+		*(*[16]byte)(c.Key[shared : shared+16]) = [16]byte(r[:16])
+		c.Key = c.Key[:shared+size]
+	} else {
+		c.Key = append(c.Key[:shared], r[:size]...)
+	}
 	c.Payload, c.rest = r[size:size+payload], r[size+payload:]
 	return true
 }
+
+// Prefetch starts to fetch the block that holds an ordinal.
+func (d *Dict) Prefetch(ordinal int) { window.Prefetch(d.block(ordinal / blockKeys)) }
 
 // Seek moves to the first key that is at least key, and reports whether there
 // is one. It is quickest for a key a little ahead of the cursor.

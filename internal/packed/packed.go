@@ -78,6 +78,15 @@ func (p *Ints) At(i int) int {
 	return int(binary.LittleEndian.Uint64(p.data[bit>>3:]) >> (bit & 7) & p.mask)
 }
 
+// Tally adds one to counts[p.At(base+i)] for each i of indexes.
+func (p *Ints) Tally(counts []uint32, base int, indexes []uint16) {
+	data, width, mask := p.data, p.width, p.mask
+	for _, i := range indexes {
+		bit := uint(base+int(i)) * width
+		counts[binary.LittleEndian.Uint64(data[bit>>3:bit>>3+8:bit>>3+8])>>(bit&7)&mask]++
+	}
+}
+
 // Search returns the index of the first of n ascending integers that is at least v.
 func (p *Ints) Search(n, v int) int {
 	low := 0

@@ -57,31 +57,42 @@ func (b *Bits) AndNot(other *Bits) bool { return andNot(b, other) }
 func (b *Bits) Or(other *Bits) { or(b, other) }
 
 // Count returns the number of records.
-func (b *Bits) Count() int { return count(b, 0, len(b)) }
-
-// CountWords returns the number of records in the words from one up to another.
-func (b *Bits) CountWords(from, to int) int { return count(b, from&63, min(to, len(b))) }
+func (b *Bits) Count() int { return count(b, len(b)) }
 
 // Rank returns the number of records below doc.
 func (b *Bits) Rank(doc uint32) int {
 	word := doc & Mask >> 6
-	return count(b, 0, int(word)) + bits.OnesCount64(b[word]&(1<<(doc&63)-1))
+	return count(b, int(word)) + bits.OnesCount64(b[word]&(1<<(doc&63)-1))
 }
 
 // Docs is room for the records of a window as a list.
-type Docs [Size + 8]uint16
+type Docs [Size]uint16
 
 // List writes the records to room, in order.
-func (b *Bits) List(room *Docs) []uint16 {
+func (b *Bits) List(room *Docs) []uint16 { return b.list(room, occupied(b), Size) }
+
+func (b *Bits) list(room *Docs, words uint64, limit int) []uint16 {
 	n := 0
-	for words := occupied(b); words != 0; words &= words - 1 {
+	for ; words != 0; words &= words - 1 {
 		i := bits.TrailingZeros64(words)
 		for word := b[i&63]; word != 0; word &= word - 1 {
 			room[n&Mask] = uint16(i<<6 + bits.TrailingZeros64(word))
 			n++
 		}
+		if n > limit {
+			return nil
+		}
 	}
 	return room[:n]
+}
+
+// Few is [Bits.List] for a set that has at most limit records, and otherwise nil.
+func (b *Bits) Few(room *Docs, limit int) []uint16 {
+	words := occupied(b)
+	if bits.OnesCount64(words) > limit {
+		return nil
+	}
+	return b.list(room, words, limit)
 }
 
 // All yields the records in order. The caller may remove those it is given.

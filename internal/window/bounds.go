@@ -38,5 +38,17 @@ func (b *Bounds) Drain(from *Bounds, table *Table) { drain(b, from, table) }
 // AtLeast keeps in mask the records whose sums reach least, and reports whether any does.
 func (b *Bounds) AtLeast(least uint8, mask *Bits) bool { return atLeast(b, least, mask) }
 
+// Keep is AtLeast for a mask whose records docs lists. It returns those that are left.
+func (b *Bounds) Keep(least uint8, docs []uint16, mask *Bits) []uint16 {
+	n := 0
+	for _, doc := range docs {
+		drop := (uint64(b[doc&Mask]) - uint64(least)) >> 63
+		mask[doc&Mask>>6] &^= drop << (doc & 63)
+		docs[n] = doc
+		n += int(1 - drop)
+	}
+	return docs[:n]
+}
+
 // Max returns the greatest sum.
 func (b *Bounds) Max() uint8 { return maximum(b) }

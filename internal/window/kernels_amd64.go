@@ -40,13 +40,13 @@ func or(b, other *Bits) {
 }
 
 //go:noescape
-func countAVX2(b *Bits, from, to int) int
+func countAVX2(b *Bits, words int) int
 
-func count(b *Bits, from, to int) int {
+func count(b *Bits, words int) int {
 	if useAVX2 {
-		return countAVX2(b, from, to)
+		return countAVX2(b, words)
 	}
-	return countPortable(b, from, to)
+	return countPortable(b, words)
 }
 
 //go:noescape
@@ -100,3 +100,6 @@ func maximum(b *Bounds) uint8 {
 	}
 	return maximumPortable(b)
 }
+
+//go:noescape
+func prefetch(start *byte, size int)

@@ -212,50 +212,47 @@ TEXT ·orAVX2(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
-// func countAVX2(b *[64]uint64, from int, to int) int
+// func countAVX2(b *[64]uint64, words int) int
 // Requires: POPCNT
-TEXT ·countAVX2(SB), NOSPLIT, $0-32
+TEXT ·countAVX2(SB), NOSPLIT, $0-24
 	MOVQ b+0(FP), AX
-	MOVQ from+8(FP), CX
-	MOVQ to+16(FP), DX
-	SUBQ CX, DX
-	LEAQ (AX)(CX*8), AX
-	XORQ CX, CX
+	MOVQ words+8(FP), CX
+	XORQ DX, DX
 
 eight:
-	CMPQ    DX, $0x08
+	CMPQ    CX, $0x08
 	JLT     one
 	POPCNTQ (AX), BX
-	ADDQ    BX, CX
+	ADDQ    BX, DX
 	POPCNTQ 8(AX), BX
-	ADDQ    BX, CX
+	ADDQ    BX, DX
 	POPCNTQ 16(AX), BX
-	ADDQ    BX, CX
+	ADDQ    BX, DX
 	POPCNTQ 24(AX), BX
-	ADDQ    BX, CX
+	ADDQ    BX, DX
 	POPCNTQ 32(AX), BX
-	ADDQ    BX, CX
+	ADDQ    BX, DX
 	POPCNTQ 40(AX), BX
-	ADDQ    BX, CX
+	ADDQ    BX, DX
 	POPCNTQ 48(AX), BX
-	ADDQ    BX, CX
+	ADDQ    BX, DX
 	POPCNTQ 56(AX), BX
-	ADDQ    BX, CX
+	ADDQ    BX, DX
 	ADDQ    $0x40, AX
-	SUBQ    $0x08, DX
+	SUBQ    $0x08, CX
 	JMP     eight
 
 one:
-	CMPQ    DX, $0x01
+	CMPQ    CX, $0x01
 	JLT     done
 	POPCNTQ (AX), BX
-	ADDQ    BX, CX
+	ADDQ    BX, DX
 	ADDQ    $0x08, AX
-	SUBQ    $0x01, DX
+	SUBQ    $0x01, CX
 	JMP     one
 
 done:
-	MOVQ CX, ret+24(FP)
+	MOVQ DX, ret+16(FP)
 	RET
 
 // func occupiedAVX2(b *[64]uint64) uint64
@@ -454,6 +451,22 @@ TEXT ·atLeastAVX2(SB), NOSPLIT, $0-25
 	MOVL         $0x00000010, BX
 
 loop:
+	VMOVDQU  (AX), Y1
+	VPMAXUB  32(AX), Y1, Y1
+	VPMAXUB  64(AX), Y1, Y1
+	VPMAXUB  96(AX), Y1, Y1
+	VPMAXUB  128(AX), Y1, Y1
+	VPMAXUB  160(AX), Y1, Y1
+	VPMAXUB  192(AX), Y1, Y1
+	VPMAXUB  224(AX), Y1, Y1
+	VPMINUB  Y1, Y0, Y1
+	VPCMPEQB Y1, Y0, Y1
+	VPTEST   Y1, Y1
+	JNZ      some
+	VMOVDQU  Y1, (CX)
+	JMP      next
+
+some:
 	VPMINUB   (AX), Y0, Y1
 	VPCMPEQB  Y1, Y0, Y1
 	VPMOVMSKB Y1, SI
@@ -502,13 +515,15 @@ loop:
 	ANDL      28(CX), SI
 	MOVL      SI, 28(CX)
 	ORL       SI, DX
-	ADDQ      $0x00000100, AX
-	ADDQ      $0x00000020, CX
-	DECL      BX
-	JNZ       loop
-	TESTL     DX, DX
-	SETNE     AL
-	MOVB      AL, ret+24(FP)
+
+next:
+	ADDQ  $0x00000100, AX
+	ADDQ  $0x00000020, CX
+	DECL  BX
+	JNZ   loop
+	TESTL DX, DX
+	SETNE AL
+	MOVB  AL, ret+24(FP)
 	VZEROUPPER
 	RET
 
@@ -546,4 +561,19 @@ loop:
 	VMOVD        X0, AX
 	MOVB         AL, ret+8(FP)
 	VZEROUPPER
+	RET
+
+// func prefetch(start *byte, size int)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ start+0(FP), AX
+	MOVQ size+8(FP), CX
+	ADDQ AX, CX
+	ANDQ $-64, AX
+
+loop:
+	PREFETCHT0 (AX)
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JCS        loop
 	RET

@@ -8,7 +8,7 @@ func andNot(b, other *Bits) bool { return andNotPortable(b, other) }
 
 func or(b, other *Bits) { orPortable(b, other) }
 
-func count(b *Bits, from, to int) int { return countPortable(b, from, to) }
+func count(b *Bits, words int) int { return countPortable(b, words) }
 
 func occupied(b *Bits) uint64 { return occupiedPortable(b) }
 
@@ -19,3 +19,5 @@ func drain(b, from *Bounds, table *Table) { drainPortable(b, from, table) }
 func atLeast(b *Bounds, least uint8, mask *Bits) bool { return atLeastPortable(b, least, mask) }
 
 func maximum(b *Bounds) uint8 { return maximumPortable(b) }
+
+func prefetch(*byte, int) {}

@@ -42,7 +42,7 @@ func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 			"and":       {func(s *state) { s.Any = and(&s.Bits, &other) }, func(s *state) { s.Any = andPortable(&s.Bits, &other) }},
 			"andNot":    {func(s *state) { s.Any = andNot(&s.Bits, &other) }, func(s *state) { s.Any = andNotPortable(&s.Bits, &other) }},
 			"or":        {func(s *state) { or(&s.Bits, &other) }, func(s *state) { orPortable(&s.Bits, &other) }},
-			"count":     {func(s *state) { s.Result = uint64(count(&s.Bits, words/3, words)) }, func(s *state) { s.Result = uint64(countPortable(&s.Bits, words/3, words)) }},
+			"count":     {func(s *state) { s.Result = uint64(count(&s.Bits, words)) }, func(s *state) { s.Result = uint64(countPortable(&s.Bits, words)) }},
 			"occupied":  {func(s *state) { s.Result = occupied(&s.Bits) }, func(s *state) { s.Result = occupiedPortable(&s.Bits) }},
 			"addLevels": {func(s *state) { addLevels(&s.Sums, &levels, &table) }, func(s *state) { addLevelsPortable(&s.Sums, &levels, &table) }},
 			"drain":     {func(s *state) { drain(&s.Sums, &s.From, &table) }, func(s *state) { drainPortable(&s.Sums, &s.From, &table) }},

@@ -28,9 +28,9 @@ func orPortable(b, other *Bits) {
 	}
 }
 
-func countPortable(b *Bits, from, to int) int {
+func countPortable(b *Bits, words int) int {
 	n := 0
-	for _, word := range b[from:to] {
+	for _, word := range b[:words] {
 		n += bits.OnesCount64(word)
 	}
 	return n

@@ -25,6 +25,7 @@ func main() {
 	drain()
 	atLeast()
 	maximum()
+	prefetch()
 	build.Generate()
 }
 
@@ -125,10 +126,8 @@ func or() {
 }
 
 func count() {
-	build.TEXT("countAVX2", build.NOSPLIT, "func(b *[64]uint64, from, to int) int")
-	b, from, words, total := pointer("b"), pointer("from"), pointer("to"), build.GP64()
-	build.SUBQ(from, words)
-	build.LEAQ(operand.Mem{Base: b, Index: from, Scale: 8}, b)
+	build.TEXT("countAVX2", build.NOSPLIT, "func(b *[64]uint64, words int) int")
+	b, words, total := pointer("b"), pointer("words"), build.GP64()
 	build.XORQ(total, total)
 	for _, step := range []struct {
 		label, next operand.LabelRef
@@ -208,6 +207,18 @@ func atLeast() {
 	build.XORL(left, left)
 	const unroll = 8
 	repeat(boundsBytes/(vector*unroll), func() {
+		// Most stretches hold no sum that is high enough.
+		most := load(b, 0)
+		for i := 1; i < unroll; i++ {
+			build.VPMAXUB(at(b, i*vector), most, most)
+		}
+		build.VPMINUB(most, least, most)
+		build.VPCMPEQB(most, least, most)
+		build.VPTEST(most, most)
+		build.JNZ(operand.LabelRef("some"))
+		build.VMOVDQU(most, at(mask, 0))
+		build.JMP(operand.LabelRef("next"))
+		build.Label("some")
 		for i := range unroll {
 			v, reached := build.YMM(), build.GP32()
 			build.VPMINUB(at(b, i*vector), least, v)
@@ -217,6 +228,7 @@ func atLeast() {
 			build.MOVL(reached, at(mask, 4*i))
 			build.ORL(reached, left)
 		}
+		build.Label("next")
 	}, stride{b, vector * unroll}, stride{mask, 4 * unroll})
 	build.TESTL(left, left)
 	leaveWithNotZero()
@@ -244,4 +256,18 @@ func maximum() {
 	build.VMOVD(low, result)
 	build.Store(result.As8(), build.ReturnIndex(0))
 	leave()
+}
+
+func prefetch() {
+	const cacheLine = 64
+	build.TEXT("prefetch", build.NOSPLIT, "func(start *byte, size int)")
+	line, end := pointer("start"), pointer("size")
+	build.ADDQ(line, end)
+	build.ANDQ(operand.I8(-cacheLine), line)
+	build.Label("loop")
+	build.PREFETCHT0(at(line, 0))
+	build.ADDQ(operand.U8(cacheLine), line)
+	build.CMPQ(line, end)
+	build.JCS(operand.LabelRef("loop"))
+	build.RET()
 }
