@@ -3,6 +3,7 @@ package query
 import (
 	"encoding/base64"
 	"slices"
+	"strings"
 
 	json "github.com/goccy/go-json"
 	"github.com/zeebo/xxh3"
@@ -24,6 +25,7 @@ type cursor struct {
 	MeanLengths map[string]float64 `json:"l,omitempty"`
 	Origins     []float64          `json:"o,omitempty"`
 	Text        *textChoices       `json:"t,omitempty"`
+	Boosts      map[string]float64 `json:"b,omitempty"`
 }
 
 var errBadCursor = &Error{Cause: "the cursor is not the Next of a page of this search"}
@@ -60,6 +62,9 @@ func (s *search) checkCursor(r *Request) error {
 
 func (s *search) fingerprint(r *Request) uint32 {
 	s.key = append(s.key[:0], r.Text...)
+	for _, ids := range [...][]string{r.Like, r.Feedback.Relevant, r.Feedback.Irrelevant} {
+		s.key = append(append(s.key, strings.Join(ids, "\x00")...), byte(r.Feedback.Top))
+	}
 	for _, k := range s.order {
 		s.key = append(append(s.key, k.field.name...), pick(k.descending, "<", ">")...)
 	}
@@ -73,7 +78,7 @@ func (s *search) fingerprint(r *Request) uint32 {
 
 func (s *search) writeCursor(r *Request, last *found) (string, error) {
 	c := &s.issued
-	*c = cursor{Request: s.fingerprint(r), Pins: len(r.Pin), Keys: last.keys, Text: s.textChoices}
+	*c = cursor{Request: s.fingerprint(r), Pins: len(r.Pin), Keys: last.keys, Text: s.textChoices, Boosts: s.boosts}
 	if last.pin > 0 {
 		c.Pins, c.Keys = last.pin, nil
 	}

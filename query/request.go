@@ -29,6 +29,10 @@ type Request struct {
 	Typing bool  `json:"typing,omitempty"`
 	Match  Match `json:"match,omitempty"`
 
+	// Like scores by resemblance to the records with these ids, and leaves them out.
+	Like     []string `json:"like,omitempty"`
+	Feedback Feedback `json:"feedback,omitzero"`
+
 	// Select keeps the records that have, in each field named, any of the whole
 	// values given. "10..20" is a range of numbers or dates, without its upper end.
 	Select map[string][]string `json:"select,omitempty"`

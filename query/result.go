@@ -23,6 +23,8 @@ type Result struct {
 	Corrections []Correction `json:"corrections,omitempty"`
 	Dropped     []string     `json:"dropped,omitempty"`
 	DidYouMean  string       `json:"did_you_mean,omitempty"`
+	// Expansion lists the stems that Like or Feedback added, most boosted first.
+	Expansion []string `json:"expansion,omitempty"`
 }
 
 // A Hit is a matching record.

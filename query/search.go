@@ -125,7 +125,7 @@ func (s *search) compileRequest(r *Request, result *Result) (c conditions, err e
 		return c, err
 	}
 	c.unselected = s.allOf(c.pinnedUnselected, s.compileText(r, c.pinnedUnselected, result))
-	if err = cmp.Or(s.compileFacets(r), s.compileSignals(r.Signals), s.compileGroup(r.Group)); err != nil {
+	if err = cmp.Or(s.compileFeedback(r, &c, result), s.compileFacets(r), s.compileSignals(r.Signals), s.compileGroup(r.Group)); err != nil {
 		return c, err
 	}
 	c.all, c.pinned = c.unselected, c.pinnedUnselected

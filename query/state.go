@@ -65,6 +65,7 @@ type settings struct {
 	records     int
 	groups      *grouping
 	textChoices *textChoices
+	boosts      weights.Vector // what feedback adds to terms
 	shownFields []string
 
 	resumed, issued cursor
