@@ -60,6 +60,13 @@ type Report struct {
 	Measures
 	// Queries are those that have judgements, in the order given.
 	Queries []Outcome `json:"queries"`
+	Coverage
+
+	run []ranking
+}
+
+// Coverage says where the queries, the judgements and the index fail to meet.
+type Coverage struct {
 	// Unjudged lists the queries that have no judgements, and Unasked those that
 	// have nothing else. Neither kind counts.
 	Unjudged []string `json:"unjudged,omitempty"`
@@ -67,8 +74,6 @@ type Report struct {
 	// Absent counts the relevant judgements whose record is not in the index.
 	// They count as missed.
 	Absent int `json:"absent,omitempty"`
-
-	run []ranking
 }
 
 // An Outcome is how well one query did.

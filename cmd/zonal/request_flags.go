@@ -40,6 +40,7 @@ func addRequestFlags(flags *pflag.FlagSet, r *zonal.Request) {
 	flags.StringVar(&r.After, "after", "", "start after `CURSOR`, which is \"next\" in the JSON of the page before")
 
 	addRankingFlags(flags, &r.Ranking)
+	addFeedbackFlags(flags, r)
 	flags.Var(flagValue{"FIELD[,...]", func(text string) error {
 		signal, err := parseSignal(text)
 		r.Signals = append(r.Signals, signal)

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/index"
+	"github.com/zonalsearch/zonal/weights"
+)
+
+func statsCommand() *cobra.Command {
+	var full bool
+	var limit int
+	cmd := &cobra.Command{
+		Use:   "stats INDEX [WORD...]",
+		Short: "Describe an index, or some of its terms",
+		Long: `Stats counts the records, tokens and terms of each zone, and the bytes of each part of the index.
+Given words, it shows the frequencies and the term.zone postings of their terms instead.`,
+		Example: `  zonal stats books.zonal
+  zonal stats books.zonal --full
+  zonal stats books.zonal retrieval --limit 3`,
+		Args: arguments(1, unlimited),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if full && len(args) > 1 {
+				return fmt.Errorf("--full describes the whole index, so it takes no word such as %q", args[1])
+			}
+			return reading(cmd, args[0], func(ix *zonal.Index) error {
+				if len(args) > 1 {
+					return printTermStats(cmd, ix, args[1:], limit)
+				}
+				return printStats(cmd, ix, full)
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&full, "full", false, "read every posting, to plot the laws of Heaps and Zipf and to compare codes")
+	cmd.Flags().IntVar(&limit, "limit", 10, "list at most `N` postings of a word in each zone")
+	cmd.Flags().Bool("json", false, "print the figures as one JSON object")
+	addSchemaFlags(cmd)
+	addFileFlags(cmd)
+	return cmd
+}
+
+func printTermStats(cmd *cobra.Command, ix *zonal.Index, words []string, limit int) (err error) {
+	terms := make([]index.TermStats, len(words))
+	for i, word := range words {
+		if terms[i], err = ix.TermStats(word, limit); err != nil {
+			return err
+		}
+	}
+	if wantsJSON(cmd) {
+		return printJSON(cmd.OutOrStdout(), map[string][]index.TermStats{"terms": terms})
+	}
+	s := new(sheet)
+	s.row("term\tdf\tcf\tpostings, as id[positions]")
+	for _, t := range terms {
+		s.row("%s\t%d\t%d\t", t.Term, t.Records, t.Occurrences)
+		for _, z := range t.Zones {
+			var postings []string
+			for _, p := range z.Postings {
+				postings = append(postings, fmt.Sprint(p.ID, p.Positions))
+			}
+			if len(postings) < z.Records {
+				postings = append(postings, "…")
+			}
+			s.row("%s.%s\t%d\t%d\t%s", t.Term, z.Zone, z.Records, z.Occurrences, strings.Join(postings, " "))
+		}
+	}
+	return s.print(cmd.OutOrStdout())
+}
+
+func printStats(cmd *cobra.Command, ix *zonal.Index, full bool) error {
+	stats, err := ix.Stats(cmd.Context())
+	var scan *index.Scan
+	if err == nil && full {
+		scan, err = ix.ScanStats(cmd.Context())
+	}
+	if err != nil {
+		return err
+	}
+	if wantsJSON(cmd) {
+		return printJSON(cmd.OutOrStdout(), struct {
+			*index.Stats
+			Scan *index.Scan `json:"scan,omitempty"`
+		}{stats, scan})
+	}
+	s := statsSheet(stats)
+	if scan == nil {
+		s.row("\n--full adds the laws of Heaps and Zipf, and the postings' size in other codes")
+		return s.print(cmd.OutOrStdout())
+	}
+	s.row("\nbytes of %s\tstored\tfixed-width\tvariable-byte\tgamma", counted(scan.Postings, "posting"))
+	for i, c := range []index.CodeSizes{scan.RecordNumbers, scan.Positions} {
+		s.row("%s\t%d\t%d\t%d\t%d", []string{"record numbers", "frequencies and positions"}[i], c.Stored, c.Fixed, c.VariableByte, c.Gamma)
+	}
+	plotLaw(s, "Heaps", "tokens", "terms", scan.Heaps)
+	plotLaw(s, "Zipf", "rank", "frequency", scan.Zipf)
+	return s.print(cmd.OutOrStdout())
+}
+
+func statsSheet(stats *index.Stats) *sheet {
+	s := new(sheet)
+	s.row("%s and %d deleted, in %s", counted(stats.Records, "record"), stats.Deleted, counted(stats.Segments, "segment"))
+	s.row("\nzone\trecords\ttokens\tterms\tweight")
+	for _, z := range stats.Zones {
+		s.row("%s\t%d\t%d\t%d\t%.3g", z.Name, z.Records, z.Tokens, z.Terms, z.Weight)
+	}
+	s.row("(all)\t%d\t%d\t%d", stats.Records, stats.Tokens, stats.Terms)
+	s.row("\npart\tbytes\tshare")
+	part := func(name string, size int) {
+		s.row("%s\t%d\t%.1f%%", name, size, 100*float64(size)/float64(max(stats.Bytes.Total, 1)))
+	}
+	b := stats.Bytes
+	part("stored records", b.Records)
+	part("postings", b.Postings)
+	part("term dictionary", b.Terms)
+	part("word dictionary", b.Words)
+	part("lengths and norms", b.Norms)
+	part("columns", b.Columns)
+	part("ids", b.IDs)
+	part("other", b.Other)
+	part("(all)", b.Total)
+	return s
+}
+
+// plotLaw draws a law's points over its line, on logarithmic axes.
+func plotLaw(s *sheet, name, xName, yName string, law weights.PowerLaw) {
+	const width, height = 60, 12
+	if len(law.Points) < 2 {
+		s.row("\n%s: too little text to fit", name)
+		return
+	}
+	s.row("\n%s: %s = %.4g · %s^%.3f (R² %.3f; * measured, . fitted; logarithmic axes)", name, yName, law.K, xName, law.Exponent, law.R2)
+	first, last := law.Points[0], law.Points[len(law.Points)-1]
+	left, right := float64(first[0]), float64(last[0])
+	low, high := min(first[1], last[1]), max(first[1], last[1], 2*min(first[1], last[1])) // both curves are monotonic
+	grid := make([][]byte, height)
+	for i := range grid {
+		grid[i] = slices.Repeat([]byte{' '}, width)
+	}
+	mark := func(x, y float64, symbol byte) {
+		column := math.Round((width - 1) * math.Log(x/left) / math.Log(right/left))
+		if row := math.Round((height - 1) * math.Log(float64(high)/y) / math.Log(float64(high)/float64(low))); row >= 0 && row < height {
+			grid[int(row)][int(column)] = symbol
+		}
+	}
+	for column := range width {
+		x := left * math.Pow(right/left, float64(column)/(width-1))
+		mark(x, law.At(x), '.')
+	}
+	for _, p := range law.Points {
+		mark(float64(p[0]), float64(p[1]), '*')
+	}
+	labels := map[int]string{0: fmt.Sprint(high), height / 2: yName, height - 1: fmt.Sprint(low)}
+	for i, row := range grid {
+		s.row("%10s |%s", labels[i], strings.TrimRight(string(row), " "))
+	}
+	s.row("%10s +%s", "", strings.Repeat("-", width))
+	s.row("%10s  %-27d%-12s%21d", "", first[0], xName, last[0])
+}
