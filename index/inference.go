@@ -1,6 +1,7 @@
 package index
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -103,5 +104,13 @@ func (t *transaction) summarise(schema *zones.Schema) {
 	r.IDField, r.Numbered, r.Notes = schema.ID, t.lastNumber > 0, slices.Sorted(slices.Values(t.notes))
 	for _, name := range slices.Sorted(maps.Keys(t.found)) {
 		r.Fields = append(r.Fields, FieldReport{name, schema.Fields[name].Type, t.found[name].strays})
+	}
+	if t.options.Schema == nil || len(t.found) == 0 {
+		return
+	}
+	for _, name := range t.options.Schema.Names() {
+		if f, kept := schema.Fields[name]; kept && t.found[name] == nil && f.Type != zones.Stored && !f.Inferred {
+			r.Notes = append(r.Notes, fmt.Sprintf("the schema names the field %q, which no record of this load has", name))
+		}
 	}
 }

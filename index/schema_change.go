@@ -37,7 +37,9 @@ func nextSchema(saved *zones.Schema, options LoadOptions) (next *zones.Schema, r
 
 	reindex = next.ID != saved.ID || !strings.EqualFold(cmp.Or(next.Language, "english"), cmp.Or(saved.Language, "english"))
 	for name, old := range saved.Fields {
-		reindex = reindex || (old.Type != "" && !old.IndexesLike(next.Fields[name]))
+		f := next.Fields[name]
+		mayReadStrays := old.IsZone() && old.Decimal != f.Decimal
+		reindex = reindex || (old.Type != "" && !old.IndexesLike(f)) || mayReadStrays
 	}
 	return next, reindex, next.Validate()
 }
@@ -57,6 +59,9 @@ func overlay(schema, given *zones.Schema) {
 		schema.StopWords = given.StopWords
 	}
 	for name, f := range given.Fields {
+		if f.Type == zones.Stored && !f.URLs { // perhaps an edit of a printed entry, with the rest left in
+			f = zones.Field{Type: zones.Stored}
+		}
 		old := schema.Fields[name]
 		onlyRanking := f.Type == "" && f.Decimal == "" && f.Dates == "" && (f.IsZone() || f.LengthNorm != nil)
 		if sameText := f.Type == zones.Text && old.Type == zones.Text; sameText || (onlyRanking && old.IsZone()) {

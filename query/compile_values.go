@@ -150,6 +150,9 @@ func (s *search) compileRange(q *Query, f *field) (*node, error) {
 	if f.Type == zones.Geo {
 		return nil, mistake(q.Position, "field %q holds points; use %s:near(latitude, longitude, radius)", f.name, f.name)
 	}
+	if err := f.CheckOrder(); err != nil {
+		return nil, badValue(f, q.Position, err)
+	}
 	// On inferred text, numbers and dates as ends compare the values that read as such.
 	for _, t := range []zones.Type{zones.Number, zones.Date} {
 		typed := field{name: f.name, Field: zones.Field{Type: t}}

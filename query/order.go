@@ -38,6 +38,9 @@ func (s *search) compileOrder(sorts []Sort) error {
 			if key.field, err = s.wholeField(sort.Field, "sort by"); err != nil {
 				return err
 			}
+			if err := key.field.CheckOrder(); err != nil {
+				return badValue(&key.field, 0, err)
+			}
 			if err := key.field.needPoint(sort.From, "sort by"); err != nil {
 				return err
 			}

@@ -32,10 +32,11 @@ type Analyzer struct {
 // AppendTokens appends the tokens of text. White space always ends a token, so
 // the runs between white space can be analysed, and cached, one by one.
 func (a *Analyzer) AppendTokens(dst []Token, text string) []Token {
-	// The segmenter would swallow the letters after an invalid byte.
+	// The segmenter would swallow the letters after an invalid byte, and make one
+	// word of "color_red" or "Material:Wool".
 	input := []byte(text)
 	for i, r := range text {
-		if r == utf8.RuneError {
+		if r == utf8.RuneError || r == '_' || r == ':' {
 			input[i] = ' '
 		}
 	}
@@ -56,10 +57,13 @@ func (a *Analyzer) appendRun(dst []Token, run []byte, offset int) []Token {
 	var pieceBuffer [4][]byte
 	var kindBuffer [4]int
 	pieces, _, _, _ := segment.SegmentWordsDirect(run, pieceBuffer[:0], kindBuffer[:0]) // it fails only on invalid UTF-8
-	end := 0
+	start, end := 0, 0
 	for _, piece := range pieces {
-		start := end
 		end += len(piece)
+		if next, _ := utf8.DecodeRune(run[end:]); next >= 0xe00 && continuesCharacter(next) {
+			continue // the segmenter parts the marks of Thai and its neighbours from their letters
+		}
+		piece = run[start:end]
 		switch {
 		case !bytes.ContainsFunc(piece, isWordRune):
 		case bytes.ContainsFunc(piece, isUnspaced):
@@ -67,6 +71,7 @@ func (a *Analyzer) appendRun(dst []Token, run []byte, offset int) []Token {
 		default:
 			dst = a.appendWord(dst, string(piece), run[end:], offset+start)
 		}
+		start = end
 	}
 	return dst
 }

@@ -16,6 +16,7 @@ const (
 // ParseDate reads a date in any common spelling. A bare day comes back as its
 // first instant in UTC, with wholeDay set.
 func (f Field) ParseDate(text []byte) (when time.Time, wholeDay bool, err error) {
+	text = narrowed(text)
 	order := f.Dates
 	if order == "" {
 		order = dayFirst
@@ -23,7 +24,7 @@ func (f Field) ParseDate(text []byte) (when time.Time, wholeDay bool, err error)
 	when, wholeDay, ok := parseDate(text, order)
 	if f.Dates == "" && !isYearFirst(text) {
 		other, otherWhole, otherOK := parseDate(text, monthFirst)
-		if ok && otherOK && !other.Equal(when) {
+		if (ok && otherOK && !other.Equal(when)) || ((ok || otherOK) && mayStartWithYear(text)) {
 			return when, false, fmt.Errorf("%q %w", text, errAmbiguousDate)
 		}
 		if otherOK {
@@ -40,8 +41,15 @@ func isYearFirst(text []byte) bool {
 	return len(text) > 4 && len(bytes.TrimLeft(text[:4], "0123456789")) == 0
 }
 
+// mayStartWithYear reports whether a date is written like "24-03-15".
+func mayStartWithYear(text []byte) bool {
+	return len(text) >= 8 && text[2] == '-' && text[5] == '-' && isDigit(text[3]) && (len(text) == 8 || !isDigit(text[8]))
+}
+
+const longestDate = 80
+
 func parseDate(text []byte, order string) (when time.Time, wholeDay, ok bool) {
-	if len(text) < 6 || len(text) > 48 || !bytes.ContainsAny(text, "0123456789") {
+	if len(text) < 6 || len(text) > longestDate || !bytes.ContainsAny(text, "0123456789") {
 		return when, false, false
 	}
 	day, clock := string(text), ""
@@ -50,7 +58,19 @@ func parseDate(text []byte, order string) (when time.Time, wholeDay, ok bool) {
 		if cut < 0 {
 			return when, false, false
 		}
-		day, clock = day[:cut], day[cut+1:]
+		day, clock = strings.TrimSuffix(day[:cut], " at"), day[cut+1:]
+		clock, _, _ = strings.Cut(clock, " (") // JavaScript names the zone after its offset
+		// C's ctime puts the year last, and Go's Time.String the zone's name.
+		if words := strings.Fields(clock); len(words) > 1 {
+			last := words[len(words)-1]
+			isYear := len(last) == 4 && strings.Trim(last, "0123456789") == ""
+			if isYear {
+				day += " " + last
+			}
+			if isYear || (len(words) == 3 && strings.ContainsAny(words[1][:1], "+-")) {
+				clock = strings.Join(words[:len(words)-1], " ")
+			}
+		}
 	}
 	if when, ok = parseDay(day, order); !ok || clock == "" {
 		return when, ok, ok
@@ -76,7 +96,12 @@ func parseClock(clock string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
+var eastAsianDay = strings.NewReplacer("年", "-", "月", "-", "日", "")
+
 func parseDay(text, order string) (time.Time, bool) {
+	if strings.HasSuffix(text, "日") {
+		text = eastAsianDay.Replace(text)
+	}
 	var parts []string
 	month := 0
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" ,./-", r) }) {
@@ -97,7 +122,7 @@ func parseDay(text, order string) (time.Time, bool) {
 		y, m, d = parts[0], strconv.Itoa(month), parts[1]
 	case month > 0 && len(parts) == 2:
 		y, m, d = parts[1], strconv.Itoa(month), strings.TrimRight(parts[0], "stndrh")
-	case month > 0 || len(parts) != 3 || strings.Contains(strings.TrimSuffix(text, ","), ","):
+	case month > 0 || len(parts) != 3 || strings.Contains(strings.TrimSuffix(text, ","), ",") || !strings.ContainsAny(text, "./-"):
 		return time.Time{}, false
 	case len(parts[0]) == 4:
 		y, m, d = parts[0], parts[1], parts[2]

@@ -19,13 +19,20 @@ const (
 	placeholders // "N/A" and its kin
 	longValues
 	urls
-	bools
+	bools // true and false
+	noes
+	yeses
+	falseLetters // n and f
+	trueLetters  // y and t
+	bits         // 0 and 1
 	points
-	codes          // digits that must stay text
-	numbers        // strings or literals that read as numbers
-	decimalPoints  // numbers that need a decimal point
-	decimalCommas  // numbers that need a decimal comma
-	unclearNumbers // "1,234"
+	codes         // digits that must stay text
+	numbers       // strings or literals that read as numbers
+	fractions     // numbers with a point or a comma
+	decimalPoints // numbers that need a decimal point
+	decimalCommas // numbers that need a decimal comma
+	unclearPoints // "1.234"
+	unclearCommas // "1,234"
 	dates
 	daysFirst
 	monthsFirst
@@ -34,6 +41,9 @@ const (
 )
 
 type evidence [clues]int
+
+// flagClues has the clue of each of the flags.
+var flagClues = []clue{bools, bools, noes, yeses, bits, bits, falseLetters, trueLetters, falseLetters, trueLetters}
 
 // Add counts one value.
 func (s Survey) Add(v Value) {
@@ -44,21 +54,25 @@ func (s Survey) Add(v Value) {
 	text := bytes.TrimSpace(v.Text)
 	e[allValues]++
 	e[allWords] += 1 + bytes.Count(text, []byte(" "))
-	_, isBool := parseBool(text)
+	if i := flagNumber(text); i >= 0 {
+		e[flagClues[i]]++
+	}
 	switch {
 	case v.Kind == KindObject:
 		e[points]++
 	case v.Kind == KindNumber:
-		e[numbers]++
-	case isBool:
-		e[bools]++
+		if e[numbers]++; hasMark(text) {
+			e[fractions]++
+		}
 	case isURL(text):
 		e[urls]++
-	case len(text) > 48:
+	case len(text) > longestDate:
 	case isPlaceholder(text):
 		e[placeholders]++
-	case bytes.ContainsAny(text, "0123456789") && !e.addNumber(text):
-		e.addDate(text)
+	default:
+		if narrow := narrowed(text); bytes.ContainsAny(narrow, "0123456789") && !e.addNumber(narrow) {
+			e.addDate(narrow)
+		}
 	}
 	if len(text) > MaxWholeBytes {
 		e[longValues]++
@@ -96,9 +110,13 @@ func (e *evidence) addNumber(text []byte) bool {
 	case !withPoint:
 		e[decimalCommas]++
 	case bytes.IndexByte(text, ',') >= 0:
-		e[unclearNumbers]++
+		e[unclearCommas]++
+	case bytes.IndexByte(text, '.') >= 0:
+		e[unclearPoints]++
 	}
-	e[numbers]++
+	if e[numbers]++; hasMark(text) {
+		e[fractions]++
+	}
 	return true
 }
 
@@ -111,6 +129,8 @@ func (e *evidence) addDate(text []byte) {
 	switch {
 	case !asDayFirst && !asMonthFirst:
 		return
+	case mayStartWithYear(text):
+		e[unclearDates]++
 	case !asMonthFirst:
 		e[daysFirst]++
 	case !asDayFirst:
@@ -128,23 +148,19 @@ func isPlaceholder(text []byte) bool {
 }
 
 // Infer completes what a schema says of a field that the survey has met. The
-// note, if any, tells why numbers or dates stay text.
+// note, if any, tells what the values left in doubt.
 func (s Survey) Infer(name string, f Field) (inferred Field, note string) {
 	e := s[name]
-	most := func(c clue) bool { return 2*e[c] > e[allValues]-e[placeholders] }
 	f.Type, f.Inferred = Text, true
 	switch {
 	case f.IsZone() || (isTitle(name) && e[numbers] < e[allValues]):
-	case most(numbers) && e[codes] == 0:
-		if f.Decimal == "" {
-			f.Decimal = choose(e[decimalPoints], ".", e[decimalCommas], ",")
+	case e.areFlags(name):
+		f.Type = Bool
+	case e.most(numbers):
+		if !e.areCodes(name) {
+			f, note = s.inferNumber(name, f)
 		}
-		if f.Decimal == "" && e[unclearNumbers] > 0 {
-			note = fmt.Sprintf("field %q stays text, because a number like \"1,234\" %v", name, errAmbiguousNumber)
-			break
-		}
-		f.Type = Number
-	case most(dates):
+	case e.most(dates):
 		if f.Dates == "" {
 			f.Dates = choose(e[daysFirst], dayFirst, e[monthsFirst], monthFirst)
 		}
@@ -153,23 +169,76 @@ func (s Survey) Infer(name string, f Field) (inferred Field, note string) {
 			break
 		}
 		f.Type = Date
-	case most(bools):
-		f.Type = Bool
-	case most(points):
+	case e.most(points):
 		f.Type = Geo
-	case most(urls):
-		f.Type = Stored
+	case e.most(urls):
+		f.Type, f.URLs = Stored, true
 	}
+	f.Ambiguous = f.Type == Text && note != ""
 	f.Long = f.Type == Text && e[longValues] > 0
 	return f, note
 }
 
-// choose returns the reading that the values call for, if they call for only one.
-func choose(forA int, a string, forB int, b string) string {
+func (e *evidence) most(c clue) bool { return 2*e[c] > e[allValues]-e[placeholders] }
+
+// areFlags asks more of the spellings that can be something else: a count of 0
+// or 1, the code of Norway, a size or a grade.
+func (e *evidence) areFlags(name string) bool {
+	words := e[bools] + e[yeses] + e[noes]
+	onlyFlags := words+e[falseLetters]+e[trueLetters]+e[bits] == e[allValues]-e[placeholders]
 	switch {
-	case forA > 0 && forB == 0:
+	case e.most(bools) || !onlyFlags:
+		return e.most(bools)
+	case e[bools]+e[yeses] > 0 || (e[falseLetters] > 0 && e[trueLetters] > 0):
+		return true
+	case e[noes] > 0:
+		return !hasAny(nameWords(name), "country", "lang", "language", "locale")
+	}
+	return e[allValues] > e[placeholders] && isFlagName(name)
+}
+
+// areCodes reports whether digits name things rather than measure them.
+func (e *evidence) areCodes(name string) bool {
+	if e[fractions] > e[codes] {
+		return false
+	}
+	return e[codes] > 0 || isCodeName(name)
+}
+
+func (s Survey) inferNumber(name string, f Field) (Field, string) {
+	e, note := s[name], ""
+	if f.Decimal == "" {
+		f.Decimal = choose(e[decimalPoints], ".", e[decimalCommas], ",")
+	}
+	switch {
+	case f.Decimal != "":
+	case e[unclearCommas] > 0:
+		return f, fmt.Sprintf("field %q stays text, because a number like \"1,234\" %v", name, errAmbiguousNumber)
+	case e[unclearPoints] > 0 && s.hasDecimalCommas():
+		return f, fmt.Sprintf("field %q stays text, because beside decimal commas a number like \"1.234\" %v", name, errAmbiguousNumber)
+	case e[unclearPoints] > 0:
+		note = fmt.Sprintf(`field %q reads "1.234" as a fraction; if the point groups thousands, declare the field {"type": "number", "decimal": ","}`, name)
+	}
+	f.Type = Number
+	return f, note
+}
+
+func (s Survey) hasDecimalCommas() bool {
+	for _, e := range s {
+		if e[decimalCommas] > 0 && e.most(numbers) {
+			return true
+		}
+	}
+	return false
+}
+
+// choose returns the reading that the values call for, if all but a few slips agree.
+func choose(forA int, a string, forB int, b string) string {
+	const overwhelming = 20
+	switch {
+	case forA > overwhelming*forB:
 		return a
-	case forB > 0 && forA == 0:
+	case forB > overwhelming*forA:
 		return b
 	}
 	return ""

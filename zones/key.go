@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -51,13 +53,16 @@ func (f Field) AppendKey(dst Key, v Value) (Key, error) {
 	}
 	switch f.Type {
 	case Number:
-		if n, ok := parseNumber(text, f.Decimal == "," && v.Kind == KindString); ok {
-			if f.Decimal == "" && hasAmbiguousComma(text) {
-				return dst, fmt.Errorf("%q %w", text, errAmbiguousNumber)
-			}
-			if !f.Inferred || v.Kind != KindString || !isCode(text) {
-				return n.appendKey(dst), nil
-			}
+		text = narrowed(text)
+		decimalComma := f.Decimal == "," && v.Kind == KindString
+		n, ok := parseNumber(text, decimalComma)
+		if !ok && (f.Decimal == "" || f.Inferred) { // only the other mark makes it a number
+			n, ok = parseNumber(text, !decimalComma)
+		} else if ok && f.Decimal == "" && hasAmbiguousComma(text) {
+			return dst, fmt.Errorf("%q %w", text, errAmbiguousNumber)
+		}
+		if ok && (!f.Inferred || v.Kind != KindString || !isCode(text) || hasMark(text)) {
+			return n.appendKey(dst), nil
 		}
 	case Date:
 		when, _, err := f.ParseDate(text)
@@ -102,7 +107,7 @@ func (e *typeError) Error() string {
 	case Geo:
 		want = "a point with lat from -90 to 90 and lon from -180 to 180"
 	case Bool:
-		want = "true or false"
+		want = "true or false, yes or no, or 1 or 0"
 	case Text:
 		want = "text"
 	}
@@ -195,11 +200,17 @@ func (k Key) String() string {
 	return string(k[1:])
 }
 
-func parseBool(text []byte) (byte, bool) {
-	if bytes.EqualFold(text, []byte("true")) {
-		return 1, true
-	}
-	return 0, bytes.EqualFold(text, []byte("false"))
+// flags are the spellings of false and true, in pairs.
+var flags = []string{"false", "true", "no", "yes", "0", "1", "n", "y", "f", "t"}
+
+// flagNumber returns the place of text among the flags, or -1.
+func flagNumber(text []byte) int {
+	return slices.IndexFunc(flags, func(flag string) bool { return len(flag) == len(text) && strings.EqualFold(flag, string(text)) })
+}
+
+func parseBool(text []byte) (truth byte, ok bool) {
+	i := flagNumber(text)
+	return byte(i & 1), i >= 0
 }
 
 func parsePoint(text []byte) (lat, lon float64, ok bool) {
@@ -209,11 +220,12 @@ func parsePoint(text []byte) (lat, lon float64, ok bool) {
 	return lat, lon, latErr == nil && lonErr == nil && math.Abs(lat) <= 90 && math.Abs(lon) <= 180
 }
 
+var urlStarts = []string{"https://", "http://", "//", "ftp://", "data:image/"}
+
 // isURL accepts one URL or a list of them.
 func isURL(text []byte) bool {
 	for word := range bytes.FieldsSeq(text) {
-		if !bytes.HasPrefix(word, []byte("http://")) && !bytes.HasPrefix(word, []byte("https://")) &&
-			!bytes.HasPrefix(word, []byte("//")) {
+		if !slices.ContainsFunc(urlStarts, func(start string) bool { return bytes.HasPrefix(word, []byte(start)) }) {
 			return false
 		}
 	}

@@ -11,13 +11,17 @@ import (
 // markup tells HTML from text such as "a<b" or "vector<int>".
 var markup = regexp.MustCompile(`(?i)</[a-z][a-z0-9]*>|<(br|p|li|hr|img|meta|div|span)(\s[^<>]*)?/?>|<!--`)
 
+func hasMarkup(text []byte) bool { return bytes.IndexByte(text, '<') >= 0 && markup.Match(text) }
+
 // PlainText returns text without its HTML tags, and with entities decoded.
 func PlainText(text []byte) []byte {
-	if bytes.IndexByte(text, '<') < 0 || !markup.Match(text) {
+	if !hasMarkup(text) {
 		if bytes.IndexByte(text, '&') < 0 || bytes.IndexByte(text, ';') < 0 {
 			return text
 		}
-		return []byte(html.UnescapeString(string(text)))
+		if text = []byte(html.UnescapeString(string(text))); !hasMarkup(text) { // some shops escape their HTML
+			return text
+		}
 	}
 	plain := make([]byte, 0, len(text))
 	tokens := html.NewTokenizer(bytes.NewReader(text))

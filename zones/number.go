@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 // A number is a float64 plus what rounding took from a large int64.
@@ -39,18 +41,16 @@ func (n number) String() string {
 }
 
 // parseNumber reads a number as JSON or a spreadsheet writes it: perhaps with a
-// currency sign, grouped thousands or a decimal comma.
+// currency, a per cent sign, grouped thousands or a decimal comma.
 func parseNumber(text []byte, decimalComma bool) (number, bool) {
 	if len(text) > 400 {
 		return number{}, false
 	}
 	var buffer [40]byte
 	plain := buffer[:0]
-	text = bytes.TrimFunc(text, isCurrencyOrSpace)
-	if sign, size := utf8.DecodeRune(text); sign == '-' || sign == '−' || sign == '+' {
-		if text = bytes.TrimLeftFunc(text[size:], isCurrencyOrSpace); sign != '+' {
-			plain = append(plain, '-')
-		}
+	text, negative := unsigned(text)
+	if negative {
+		plain = append(plain, '-')
 	}
 	mark, grouper := '.', ','
 	if decimalComma {
@@ -91,6 +91,65 @@ func parseNumber(text []byte, decimalComma bool) (number, bool) {
 	return number{float: f}, err == nil
 }
 
+// narrowed turns full-width digits and signs into ASCII.
+func narrowed(text []byte) []byte {
+	const leadByte = 0xef // of all full-width forms
+	if bytes.IndexByte(text, leadByte) < 0 {
+		return text
+	}
+	return width.Fold.Bytes(text)
+}
+
+// unsigned returns a number without the signs and currency around its digits.
+func unsigned(text []byte) (digits []byte, negative bool) {
+	if len(text) == 0 || (isDigit(text[0]) && isDigit(text[len(text)-1])) {
+		return text, false
+	}
+	digits = trimCurrency(bytes.TrimSuffix(text, []byte("%")))
+	if len(digits) == 0 {
+		return nil, false
+	}
+	first, size := utf8.DecodeRune(digits)
+	last := len(digits) - 1
+	switch {
+	case first == '-' || first == '−' || first == '+':
+		return trimCurrency(digits[size:]), first != '+'
+	case first == '(' && digits[last] == ')' && len(bytes.Trim(text, "()0123456789")) > 0: // as accounts write, unlike "(2019)"
+		return trimCurrency(digits[1:last]), true
+	case digits[last] == '-' && last > 0 && hasMark(digits[last-1:]): // a round price, "12,-"
+		return digits[:last], false
+	case digits[last] == '-' && last > 0 && isDigit(digits[last-1]) && hasMark(digits):
+		return digits[:last], true
+	}
+	return digits, false
+}
+
+// currencies are those written in letters that no one takes for a word or a unit.
+var currencies = []string{
+	"USD", "EUR", "GBP", "JPY", "CNY", "CHF", "CAD", "AUD", "NZD", "INR", "BRL", "MXN", "SEK", "NOK", "DKK", "PLN", "CZK",
+	"HUF", "ZAR", "SGD", "HKD", "KRW", "AED", "US$", "CA$", "AU$", "A$", "C$", "R$", "kr", "zł", "Kč",
+}
+
+func trimCurrency(text []byte) []byte {
+	text = bytes.TrimSpace(text)
+	for _, name := range currencies {
+		// "CAD100" may be a model number.
+		if rest, ok := bytes.CutPrefix(text, []byte(name)); ok && len(rest) > 0 && (!isDigit(rest[0]) || name[len(name)-1] == '$') {
+			return bytes.TrimSpace(rest)
+		}
+		if rest, ok := bytes.CutSuffix(text, []byte(name)); ok {
+			return bytes.TrimSpace(rest)
+		}
+	}
+	return bytes.TrimFunc(text, isCurrencyOrSpace)
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func hasMark(text []byte) bool {
+	return bytes.IndexByte(text, '.') >= 0 || bytes.IndexByte(text, ',') >= 0
+}
+
 func isCurrencyOrSpace(r rune) bool {
 	return r == ' ' || r == '$' || (r >= utf8.RuneSelf && (unicode.Is(unicode.Sc, r) || unicode.IsSpace(r)))
 }
@@ -108,10 +167,13 @@ func hasAmbiguousComma(text []byte) bool {
 // as one: a barcode's leading zero, a phone's plus, digits past an int64, or
 // the "e" of a model number.
 func isCode(text []byte) bool {
-	if len(text) > 1 && text[0] == '0' && '0' <= text[1] && text[1] <= '9' {
+	if len(text) > 1 && text[0] == '0' && isDigit(text[1]) {
 		return true
 	}
-	if bytes.ContainsAny(text, ".,") {
+	if len(text) < 8 && !bytes.ContainsAny(text, "eE") {
+		return false
+	}
+	if hasMark(text) || bytes.Contains(text, []byte("%")) || len(trimCurrency(text)) < len(text) {
 		return false
 	}
 	if len(text) > 18 {

@@ -34,22 +34,34 @@ func (p *Editor) AppendPatched(dst, record, patch []byte, id string) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
+	var places map[string]int // keeps a large patch linear
+	if len(changes) > 16 {
+		places = make(map[string]int, len(members))
+		for i, m := range members {
+			places[unquoted(m.name)] = i + 1
+		}
+	}
 	for _, change := range changes {
 		if id != "" && string(change.name[1:len(change.name)-1]) == id {
 			continue
 		}
-		i := slices.IndexFunc(members, func(m member) bool { return sameName(m.name, change.name) })
+		var i int
+		if places != nil {
+			i = places[unquoted(change.name)] - 1
+		} else {
+			i = slices.IndexFunc(members, func(m member) bool { return sameName(m.name, change.name) })
+		}
 		if i < 0 {
 			i, members = len(members), append(members, member{name: change.name})
 		}
 		if jsontext.Value(change.value).Kind() == 'n' {
-			members = slices.Delete(members, i, i+1)
+			members[i].value = nil
 		} else if members[i].value, err = p.AppendPatched(nil, members[i].value, change.value, ""); err != nil {
 			return nil, err
 		}
 	}
 	dst = append(dst, '{')
-	for i, m := range members {
+	for i, m := range slices.DeleteFunc(members, func(m member) bool { return m.value == nil }) {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
@@ -94,8 +106,12 @@ func closer(kind jsontext.Kind) byte {
 
 func sameName(a, b []byte) bool {
 	if bytes.IndexByte(a, '\\') >= 0 || bytes.IndexByte(b, '\\') >= 0 {
-		a, _ = jsontext.AppendUnquote(nil, a)
-		b, _ = jsontext.AppendUnquote(nil, b)
+		return unquoted(a) == unquoted(b)
 	}
 	return bytes.Equal(a, b)
+}
+
+func unquoted(name []byte) string {
+	text, _ := jsontext.AppendUnquote(nil, name) // the decoder checked it
+	return string(text)
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	json "github.com/goccy/go-json"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A Type says how a field is indexed.
@@ -68,6 +70,12 @@ type Field struct {
 	Inferred bool `json:"inferred,omitempty"`
 	// Long marks inferred text that holds a value over [MaxWholeBytes].
 	Long bool `json:"long,omitempty"`
+	// Ambiguous marks inferred text whose numbers or dates read two ways. It
+	// has no order until its type is declared.
+	Ambiguous bool `json:"ambiguous,omitempty"`
+	// URLs marks a field that is stored because it holds URLs, so that its
+	// other values are still searched.
+	URLs bool `json:"urls,omitempty"`
 }
 
 // MaxWholeBytes is the longest value that inferred text also keeps whole.
@@ -84,6 +92,15 @@ func (f Field) HasValues() bool {
 	return f.Type != Stored
 }
 
+// CheckOrder says why the field's values cannot be sorted or put in ranges, if so.
+func (f Field) CheckOrder() error {
+	if f.Ambiguous && f.Type == Text {
+		return fmt.Errorf(`a value such as "1,234" or "01/02/2024" %w: declare the field a number with "decimal" "." or ",", `+
+			`or a date with "dates" "dmy" or "mdy"`, ErrAmbiguous)
+	}
+	return nil
+}
+
 // IndexesLike reports whether both fields make the same postings and columns.
 func (f Field) IndexesLike(g Field) bool {
 	return f.Type == g.Type && f.Inferred == g.Inferred && f.Long == g.Long &&
@@ -94,10 +111,15 @@ func (f Field) IndexesLike(g Field) bool {
 // ReadSchema reads a schema written as JSON, and validates it.
 func ReadSchema(r io.Reader) (*Schema, error) {
 	var s Schema
-	decoder := json.NewDecoder(r)
+	decoder := json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&s); err != nil {
-		return nil, fmt.Errorf("schema: %w", err)
+	if err := decoder.Decode(&s); errors.Is(err, io.EOF) {
+		return nil, errors.New("schema: it is empty")
+	} else if err != nil {
+		return nil, fmt.Errorf(`schema: %w; a schema looks like {"id": "sku", "fields": {"price": {"type": "number"}}}`, err)
+	}
+	if decoder.More() {
+		return nil, errors.New("schema: text follows its closing brace")
 	}
 	return &s, s.Validate()
 }

@@ -53,7 +53,7 @@ type Path struct {
 	Name   string
 	Number int
 
-	key      string
+	key      string // the last part of the name, in lower case
 	opaque   bool
 	children map[string]*Path
 }
@@ -206,7 +206,7 @@ func (s *Splitter) object(path *Path, outer uint16, inArray bool) error {
 func (s *Splitter) point(parent *Path, inside []Value) []byte {
 	var lat, lon []byte
 	for _, v := range inside {
-		if len(v.Path.Name) != len(parent.Name)+1+len(v.Path.key) {
+		if len(v.Path.Name) != len(parent.Name)+1+len(v.Path.key) || v.Kind == KindObject {
 			continue
 		}
 		switch v.Path.key {
@@ -254,7 +254,7 @@ func (s *Splitter) child(parent *Path, key []byte) (*Path, error) {
 			return nil, fmt.Errorf("field %.40q: a name holds at most %d bytes, and no NUL", name, maxNameBytes)
 		}
 		f := s.schema.Fields[name]
-		path = &Path{Name: name, Number: len(s.paths), key: name[strings.LastIndexByte(name, '.')+1:]}
+		path = &Path{Name: name, Number: len(s.paths), key: strings.ToLower(name[strings.LastIndexByte(name, '.')+1:])}
 		holdsID := strings.HasPrefix(s.schema.ID+".", name+".") || IsDefaultID(name)
 		path.opaque = f.Type == Stored && !f.Inferred && !holdsID
 		s.paths[name] = path
