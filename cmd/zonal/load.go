@@ -98,7 +98,7 @@ func deleteCommand() *cobra.Command {
 				return err
 			}
 			if dryRun {
-				return reading(cmd, args[0], func(ix *zonal.Index) error { return previewDelete(cmd, ix, ids, q) })
+				return readingIndex(cmd, args[0], func(ix *zonal.Index) error { return previewDelete(cmd, ix, ids, q) })
 			}
 			batch := new(zonal.Batch).Delete(ids...)
 			if len(ids) == 0 {

@@ -78,6 +78,14 @@ func reading(cmd *cobra.Command, path string, work func(*zonal.Index) error) err
 	return errors.Join(work(ix), ix.Close())
 }
 
+// readingIndex is [reading] for work that makes no sense on a file of records.
+func readingIndex(cmd *cobra.Command, path string, work func(*zonal.Index) error) error {
+	if err := checkIndex(path); err != nil {
+		return err
+	}
+	return reading(cmd, path, work)
+}
+
 // writing runs work on what [openForWriting] opens.
 func writing(path string, work func(*zonal.Index) error) error {
 	ix, err := openForWriting(path)

@@ -16,5 +16,47 @@ func upkeepCommands() []*cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return writing(args[0], func(ix *zonal.Index) error { return ix.Compact(cmd.Context()) })
 		},
-	}}
+	}, {
+		Use:     "check INDEX",
+		Short:   "Verify every file of an index",
+		Example: "  zonal check shop.zonal",
+		Args:    arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return readingIndex(cmd, args[0], func(ix *zonal.Index) error {
+				if err := ix.Check(cmd.Context()); err != nil {
+					return err
+				}
+				return printLine(cmd.OutOrStdout(), "%s is sound", args[0])
+			})
+		},
+	}, {
+		Use:     "backup INDEX FOLDER",
+		Short:   "Copy an index into a new folder, while writes go on",
+		Long:    "Backup copies the latest commit into a new or empty folder, and verifies it. The copy is an index.",
+		Example: "  zonal backup shop.zonal backups/monday.zonal",
+		Args:    arguments(2, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return readingIndex(cmd, args[0], func(ix *zonal.Index) error { return ix.Backup(cmd.Context(), args[1]) })
+		},
+	}, exportCommand()}
+}
+
+func exportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export INDEX",
+		Short: "Print every record as JSON Lines",
+		Long:  "Export prints every record as JSON Lines. Loading the output gives each record its id back.",
+		Example: `  zonal export shop.zonal > products.jsonl
+  zonal export products.csv --group-rows Handle`,
+		Args: arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return reading(cmd, args[0], func(ix *zonal.Index) error {
+				_, err := ix.Export(cmd.Context(), jsonOutput(cmd.OutOrStdout()))
+				return err
+			})
+		},
+	}
+	addSchemaFlags(cmd)
+	addFileFlags(cmd)
+	return cmd
 }
