@@ -1,0 +1,165 @@
+package replica
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/index"
+	"github.com/zonalsearch/zonal/internal/vfs"
+)
+
+const cacheMarker = "zonal.replica"
+
+// FollowOptions tune a [Replica]. The zero value suits most uses.
+type FollowOptions struct {
+	// Interval is how often the replica asks the store for a new generation.
+	Interval time.Duration
+	// OnError is told of each failure to catch up in the background. The replica
+	// goes on serving, and tries again.
+	OnError func(error)
+}
+
+// A Replica is a read-only index that follows a store. It is safe for concurrent use.
+type Replica struct {
+	ix      *zonal.Index
+	health  health
+	stop    context.CancelFunc
+	stopped sync.WaitGroup
+
+	turn      chan struct{} // guards the rest
+	mirror    *mirror       // nil once closed
+	installed *index.Manifest
+	// known is the last head read, and served the last one installed.
+	known, served *head
+}
+
+// Follow opens a replica in a cache folder, which must be empty or the cache of
+// an earlier replica of the same place. With a whole generation in the cache it
+// returns at once, even if the store is down; otherwise it first fetches one,
+// within ctx. The replica then follows the store until it is closed.
+func Follow(ctx context.Context, remote *Remote, cache string, options FollowOptions) (*Replica, error) {
+	m, err := openMirror(remote, cache, cacheMarker)
+	if err != nil {
+		return nil, err
+	}
+	r := &Replica{mirror: m, installed: &index.Manifest{}, turn: make(chan struct{}, 1)}
+	if !r.resume() {
+		err = r.Sync(ctx)
+	}
+	if err == nil {
+		r.ix, err = zonal.OpenWith(cache, zonal.Options{ReadOnly: true})
+	}
+	if err != nil {
+		return nil, errors.Join(err, m.lock.Close())
+	}
+	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
+	r.stopped.Go(func() { r.run(ctx, options) })
+	return r, nil
+}
+
+// resume reports whether the cache holds a whole generation. Whatever is wrong
+// with one that does not, the store has the remedy.
+func (r *Replica) resume() bool {
+	data, err := vfs.ReadFile(r.mirror.folder, index.ManifestName)
+	if err != nil {
+		return false
+	}
+	manifest, err := index.DecodeManifest(index.ManifestName, data)
+	if err != nil || slices.ContainsFunc(manifest.Files, func(f index.File) bool { return !r.mirror.holds(f) }) {
+		return false
+	}
+	info, err := os.Stat(r.mirror.folder.Path(index.ManifestName))
+	if err != nil {
+		return false
+	}
+	r.installed = manifest
+	r.health.caughtUp(info.ModTime())
+	return true
+}
+
+func (r *Replica) run(ctx context.Context, options FollowOptions) {
+	var pace pacer
+	for {
+		err := r.Sync(ctx)
+		if err != nil && ctx.Err() == nil && options.OnError != nil {
+			options.OnError(err)
+		}
+		if pace.wait(ctx, cmp.Or(max(options.Interval, 0), DefaultInterval), err) != nil {
+			return
+		}
+	}
+}
+
+// Index returns the index to search. Each search sees one whole generation.
+// [Replica.Close] closes it.
+func (r *Replica) Index() *zonal.Index { return r.ix }
+
+// Status says how far the replica is behind the store.
+func (r *Replica) Status() Status { return r.health.status(r.ix.Store()) }
+
+// Sync catches up now. When it returns nil, searches see all that was published
+// before the call. When it fails, they see what they saw before.
+func (r *Replica) Sync(ctx context.Context) error {
+	select {
+	case r.turn <- struct{}{}:
+		defer func() { <-r.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if r.mirror == nil {
+		return zonal.ErrClosed
+	}
+	start := time.Now()
+	err := r.catchUp(ctx)
+	if r.health.tried(err); err == nil {
+		r.health.caughtUp(start)
+	}
+	return err
+}
+
+func (r *Replica) catchUp(ctx context.Context) error {
+	h, err := r.mirror.fetchLatest(ctx, r.known, func(h *head) {
+		if h != r.known { // make room: files fetched for a head that was never served
+			r.mirror.sweep(r.installed, h.manifest)
+		}
+		r.known = h
+		r.health.published.Store(h.manifest.Generation)
+	})
+	if err != nil || h == r.served {
+		return err
+	}
+	// After a failure from here on, the folder's manifest may be the old or the
+	// new, so sweeps must keep the files of both.
+	r.installed = &index.Manifest{Files: slices.Concat(r.installed.Files, h.manifest.Files)}
+	if err := r.mirror.install(h); err != nil {
+		return err
+	}
+	if r.ix != nil {
+		if err := r.ix.Store().Refresh(ctx); err != nil {
+			return err
+		}
+	}
+	r.installed, r.served = h.manifest, h
+	r.mirror.sweep(r.installed)
+	return nil
+}
+
+// Close stops following, closes the index and frees the cache, which it keeps.
+func (r *Replica) Close() error {
+	r.stop()
+	r.stopped.Wait()
+	r.turn <- struct{}{}
+	defer func() { <-r.turn }()
+	if r.mirror == nil {
+		return nil
+	}
+	lock := r.mirror.lock
+	r.mirror = nil
+	return errors.Join(r.ix.Close(), lock.Close())
+}

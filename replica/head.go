@@ -1,0 +1,133 @@
+package replica
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/zonalsearch/zonal/index"
+	"github.com/zonalsearch/zonal/internal/checked"
+)
+
+// The objects under a prefix are the head, and files/EPOCH/SEGMENT.
+const (
+	headKey     = "current"
+	filesPrefix = "files/"
+	probeName   = "probe"
+
+	headFormat = 1
+	// maxHeadSize allows the deletes of over a thousand million records.
+	maxHeadSize = 256 << 20
+)
+
+var idPattern = regexp.MustCompile(`^[a-z2-7]{26}$`)
+
+func newID() string { return strings.ToLower(rand.Text()[:26]) }
+
+// A head is the one object that changes, and only by a conditional write. It is
+// a line of JSON and then the manifest's file, in gzip, whose checksum covers both.
+type head struct {
+	Format int `json:"format"`
+	// Feed identifies the place through all of its heads, however it is reached.
+	Feed string `json:"feed"`
+	// Token is new in each head, and tells a writer whether the head is its own.
+	Token string `json:"token"`
+	// Epoch is where new files go. It changes in a take-over, so that a clean-up
+	// that the last writer has under way cannot remove what the next one uploads.
+	Epoch string `json:"epoch"`
+	// Epochs says where each of the manifest's files went.
+	Epochs map[string]string `json:"epochs"`
+
+	manifest *index.Manifest
+	etag     string
+}
+
+func (h *head) key(name string) string { return filesPrefix + h.Epochs[name] + "/" + name }
+
+func (h *head) encode() ([]byte, error) {
+	line, err := json.Marshal(h)
+	if err != nil {
+		return nil, err
+	}
+	manifest, err := h.manifest.Encode()
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	if _, err := w.Write(append(append(line, '\n'), manifest...)); err != nil {
+		return nil, err
+	}
+	err = w.Close()
+	return out.Bytes(), err
+}
+
+func decodeHead(name string, object []byte) (*head, error) {
+	r, err := gzip.NewReader(bytes.NewReader(object))
+	var data []byte
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(r, maxHeadSize))
+	}
+	line, manifest, _ := bytes.Cut(data, []byte("\n"))
+	var h head
+	if err == nil {
+		err = json.Unmarshal(line, &h)
+	}
+	if err != nil {
+		return nil, checked.Damaged(name, err.Error())
+	}
+	if h.Format > headFormat {
+		return nil, fmt.Errorf("%s: %w", name, index.ErrNewerFormat)
+	}
+	if h.manifest, err = index.DecodeManifest(name, manifest); err != nil {
+		return nil, err
+	}
+	ids := []string{h.Feed, h.Token, h.Epoch}
+	for _, f := range h.manifest.Files {
+		ids = append(ids, h.Epochs[f.Name])
+	}
+	for _, id := range ids {
+		if !idPattern.MatchString(id) { // they become parts of paths
+			return nil, checked.Damaged(name, fmt.Sprintf("%q is not an id", id))
+		}
+	}
+	return &h, nil
+}
+
+// readHead returns the current head, which is known itself if that has not
+// changed. With the error for a missing or damaged head comes a blank one, which
+// a conditional write can replace.
+func (r *Remote) readHead(ctx context.Context, known *head) (*head, error) {
+	var unless string
+	if known != nil {
+		unless = known.etag
+	}
+	body, info, err := r.get(ctx, headKey, unless)
+	switch {
+	case known != nil && answer(err).StatusCode == http.StatusNotModified:
+		return known, nil
+	case isMissing(err):
+		return &head{}, fmt.Errorf("%s: %w", r, ErrNotPublished)
+	case err != nil:
+		return nil, err
+	}
+	defer func() { _ = body.Close() }() // only read
+	object, err := io.ReadAll(io.LimitReader(body, maxHeadSize))
+	if err != nil {
+		return nil, r.failed(headKey, err)
+	}
+	h, err := decodeHead(r.path(headKey), object)
+	if err != nil {
+		h = &head{}
+	}
+	h.etag = info.ETag
+	return h, err
+}

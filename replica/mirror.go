@@ -1,0 +1,188 @@
+package replica
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/zonalsearch/zonal/index"
+	"github.com/zonalsearch/zonal/internal/checked"
+	"github.com/zonalsearch/zonal/internal/vfs"
+)
+
+// partSuffix ends the name of a file until it is whole and verified.
+const partSuffix = ".part"
+
+// A mirror is a locked folder that published files are fetched into.
+type mirror struct {
+	remote *Remote
+	folder vfs.Dir
+	lock   io.Closer
+
+	mu       sync.Mutex // guards the rest among the downloads of one fetch
+	verified map[string]bool
+	report   Report
+}
+
+// openMirror opens a folder that is empty, or has a marker from an earlier
+// mirror of the same place. Any other may hold the only copy of something.
+func openMirror(remote *Remote, path, marker string) (*mirror, error) {
+	folder, err := vfs.MakeDir(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkMarker(remote, folder, marker); err != nil { // before the lock adds a file
+		return nil, err
+	}
+	lock, err := folder.Lock()
+	if errors.Is(err, vfs.ErrLocked) {
+		return nil, inUseError(path)
+	} else if err != nil {
+		return nil, err
+	}
+	if err = checkMarker(remote, folder, marker); err == nil {
+		err = writeNote(folder, marker, remote.String())
+	}
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return &mirror{remote: remote, folder: folder, lock: lock, verified: map[string]bool{}}, nil
+}
+
+type inUseError string
+
+func (e inUseError) Error() string {
+	return string(e) + " is in use by another process; give each replica a folder of its own"
+}
+func (inUseError) Unwrap() error { return vfs.ErrLocked }
+
+func checkMarker(remote *Remote, folder vfs.Dir, marker string) error {
+	var source string
+	if err := readNote(folder, marker, &source); err != nil || source == remote.String() {
+		return err
+	}
+	if source != "" {
+		return fmt.Errorf("%s holds a copy of %s, not of %s; name a new or empty folder", folder, source, remote)
+	}
+	names, err := folder.List()
+	for _, name := range names {
+		if !slices.Contains([]string{vfs.LockName, marker + partSuffix, "lost+found", ".DS_Store"}, name) {
+			return fmt.Errorf("%s holds other files, such as %q; name a new or empty folder", folder, name)
+		}
+	}
+	return err
+}
+
+// holds reports whether the folder has a whole and right copy of a file.
+func (m *mirror) holds(f index.File) bool {
+	m.mu.Lock()
+	known := m.verified[f.Name]
+	m.mu.Unlock()
+	if known {
+		return true
+	}
+	if index.VerifyFile(m.folder, f.Name, f) != nil { // whatever is wrong, a download replaces it
+		return false
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.verified[f.Name] = true
+	return true
+}
+
+// fetch downloads the files of a head that the folder lacks. One failure does
+// not cancel the downloads under way, whose files the next try needs too.
+func (m *mirror) fetch(ctx context.Context, h *head) error {
+	group, failing := errgroup.WithContext(ctx)
+	group.SetLimit(transfers)
+	for _, f := range h.manifest.Files {
+		group.Go(func() error {
+			if err := failing.Err(); err != nil || m.holds(f) {
+				return err
+			}
+			return m.download(ctx, h.key(f.Name), f)
+		})
+	}
+	return group.Wait()
+}
+
+func (m *mirror) download(ctx context.Context, key string, f index.File) error {
+	body, _, err := m.remote.get(ctx, key, "")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = body.Close() }() // only read
+	part := f.Name + partSuffix
+	err = vfs.WriteFile(m.folder, part, func(w io.Writer) error {
+		_, err := io.Copy(w, io.LimitReader(body, int64(f.Size)+1))
+		return err
+	})
+	if err != nil {
+		return m.remote.failed(key, err)
+	}
+	if err = index.VerifyFile(m.folder, part, f); errors.Is(err, index.ErrDamaged) {
+		err = checked.Damaged(m.remote.path(key), "it is not the file that was published; the writer can repair it")
+	}
+	if err != nil {
+		return errors.Join(err, m.folder.Remove(part))
+	}
+	if err := m.folder.Rename(part, f.Name); err != nil {
+		return err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.verified[f.Name] = true
+	m.report.Files++
+	m.report.Bytes += int64(f.Size)
+	return nil
+}
+
+// fetchLatest fetches the files of the current head, and returns it. If they are
+// cleaned up meanwhile, it goes on to the head that replaced it. Each head is
+// shown to seen before its files are fetched.
+func (m *mirror) fetchLatest(ctx context.Context, known *head, seen func(*head)) (*head, error) {
+	h, err := m.remote.readHead(ctx, known)
+	for err == nil {
+		seen(h)
+		if err = m.fetch(ctx, h); !isMissing(err) {
+			break
+		}
+		if next, failure := m.remote.readHead(ctx, h); failure == nil && next.etag != h.etag {
+			h, err = next, nil
+		}
+	}
+	return h, err
+}
+
+// sweep removes unfinished downloads, and the segments that no kept manifest
+// names. Searches that have one mapped go on reading it.
+func (m *mirror) sweep(keep ...*index.Manifest) {
+	kept := map[string]bool{}
+	for _, manifest := range keep {
+		for _, f := range manifest.Files {
+			kept[f.Name] = true
+		}
+	}
+	names, _ := m.folder.List() // garbage does no harm, and the next sweep tries again
+	for _, name := range names {
+		if index.IsSegmentName(strings.TrimSuffix(name, partSuffix)) && !kept[name] {
+			delete(m.verified, name)
+			_ = m.folder.Remove(name)
+		}
+	}
+}
+
+// install makes a fetched head the folder's commit.
+func (m *mirror) install(h *head) error {
+	err := index.Install(m.folder, h.manifest)
+	if err != nil {
+		clear(m.verified) // a file may have been removed or damaged since
+	}
+	return err
+}

@@ -1,0 +1,68 @@
+package replica
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/zonalsearch/zonal/index"
+)
+
+const restoreMarker = "zonal.restoring"
+
+// RestoreOptions tune a restore.
+type RestoreOptions struct {
+	// TakeOver refuses the last writer from now on, even if it is still running.
+	// Without it the store is only read, and whichever of the two publishes first
+	// is the writer.
+	TakeOver bool
+}
+
+// Restore copies the published index into a new or empty folder, which can then
+// be opened for writing and published from. An interrupted restore goes on from
+// the files it has when it is run again; until then the folder does not open.
+func Restore(ctx context.Context, remote *Remote, path string, options RestoreOptions) (report Report, err error) {
+	if _, err := remote.readHead(ctx, nil); err != nil { // before a folder is made
+		return report, err
+	}
+	m, err := openMirror(remote, path, restoreMarker)
+	if err != nil {
+		return report, err
+	}
+	defer func() { err = errors.Join(err, m.lock.Close()) }()
+	if _, err := os.Stat(m.folder.Path(index.ManifestName)); err == nil { // it may have been written to since
+		return report, fmt.Errorf("%s already holds an index; name a new or empty folder", path)
+	}
+	// Files come first, so that a restore that cannot succeed stops no writer.
+	h, err := m.fetchLatest(ctx, nil, func(*head) {})
+	if err != nil {
+		return report, err
+	}
+	if options.TakeOver {
+		if h, err = takeOver(ctx, m); err != nil {
+			return report, err
+		}
+	}
+	if err := writeNote(m.folder, claimName(h.Feed), []string{h.Token}); err != nil {
+		return report, err
+	}
+	if err := m.install(h); err != nil {
+		return report, err
+	}
+	m.sweep(h.manifest)
+	m.report.Generation = h.manifest.Generation
+	return m.report, m.folder.Remove(restoreMarker)
+}
+
+// takeOver stops the last writer, and fetches what it published up to then.
+func takeOver(ctx context.Context, m *mirror) (*head, error) {
+	if err := m.remote.probe(ctx); err != nil {
+		return nil, err
+	}
+	h, err := (&claim{remote: m.remote, folder: m.folder}).seize(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return h, m.fetch(ctx, h)
+}
