@@ -1,0 +1,114 @@
+package s3test
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+)
+
+// A Real is a SeaweedFS process that listens on loopback only.
+type Real struct {
+	// Handler passes requests to it, and answers 502 while it is stopped.
+	http.Handler
+	// Client reaches it directly.
+	Client *minio.Client
+
+	command []string
+	dir     string
+	process *exec.Cmd
+}
+
+// StartReal starts the program that ZONAL_WEED names, or else weed on PATH, and
+// stops it when the test ends. With neither, it skips the test.
+func StartReal(t testing.TB) *Real {
+	t.Helper()
+	program, err := exec.LookPath(cmp.Or(os.Getenv("ZONAL_WEED"), "weed"))
+	if err != nil && os.Getenv("ZONAL_WEED") == "" {
+		t.Skip("no real object store: put SeaweedFS's weed on PATH, or name it in ZONAL_WEED")
+	}
+	must(t, err)
+	s := &Real{dir: t.TempDir()}
+	accounts := fmt.Sprintf(`{"identities": [{"name": "test", "actions": ["Admin"], "credentials": [{"accessKey": %q, "secretKey": %q}]}]}`, accessKey, secretKey)
+	must(t, os.WriteFile(filepath.Join(s.dir, "accounts.json"), []byte(accounts), 0o600))
+	s.command = []string{
+		program, "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
+		"-s3", "-s3.config=accounts.json", "-s3.port.iceberg=0",
+		"-volume.max=100", "-master.volumeSizeLimitMB=1024", "-volume.minFreeSpace=0",
+		"-master.electionTimeout=300ms", "-master.heartbeatInterval=50ms",
+	}
+	ports := freePorts(t, 8)
+	for i, service := range []string{"s3", "master", "volume", "filer"} {
+		s.command = append(s.command, fmt.Sprintf("-%s.port=%d", service, ports[i]), fmt.Sprintf("-%s.port.grpc=%d", service, ports[i+4]))
+	}
+	address := fmt.Sprint("127.0.0.1:", ports[0])
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
+	proxy.ErrorLog, proxy.FlushInterval = log.New(io.Discard, "", 0), -1
+	s.Handler = proxy
+	s.Client, err = minio.New(address, &minio.Options{Creds: credentials.NewStaticV4(accessKey, secretKey, ""), Region: region, MaxRetries: 1})
+	must(t, err)
+	t.Cleanup(s.Kill)
+	s.Start(t)
+	return s
+}
+
+func freePorts(t testing.TB, n int) (ports []int) {
+	for range n {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		must(t, err)
+		defer func() { must(t, listener.Close()) }() // held until all differ
+		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
+	}
+	return ports
+}
+
+// Start starts a store that was killed, and waits until it takes objects.
+func (s *Real) Start(t testing.TB) {
+	t.Helper()
+	output, err := os.Create(filepath.Join(s.dir, "log"))
+	must(t, err)
+	defer func() { must(t, output.Close()) }()
+	s.process = exec.Command(s.command[0], s.command[1:]...)
+	s.process.Dir, s.process.Stderr = s.dir, output
+	s.process.Env = []string{"HOME=" + s.dir, "AWS_EC2_METADATA_DISABLED=true"}
+	must(t, s.process.Start())
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	defer cancel()
+	for ctx.Err() == nil {
+		time.Sleep(100 * time.Millisecond)
+		_ = s.Client.MakeBucket(ctx, Bucket, minio.MakeBucketOptions{}) // the write tells whether it exists
+		if _, err = s.Client.PutObject(ctx, Bucket, "up", strings.NewReader("up"), 2, minio.PutObjectOptions{}); err == nil {
+			return
+		}
+	}
+	text, _ := os.ReadFile(output.Name())
+	t.Fatalf("the store did not start: %v\n%s", err, text)
+}
+
+// Kill stops the store without warning.
+func (s *Real) Kill() {
+	if s.process != nil && s.process.Process != nil {
+		_, _ = s.process.Process.Kill(), s.process.Wait() // both only say that it was killed
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
