@@ -45,7 +45,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(loadCommand(), patchCommand(), deleteCommand(), searchCommand(), suggestCommand(), getCommand(),
-		schemaCommand(), versionCommand())
+		schemaCommand(), publishCommand(), versionCommand())
 	root.AddCommand(upkeepCommands()...)
 	root.AddCommand(rankingCommands()...)
 	root.AddCommand(serverCommands()...)
