@@ -112,14 +112,14 @@ func evaluate(ctx context.Context, snapshot *index.Snapshot, queries []Query, ju
 		return nil, errNothingJudged
 	}
 	report := &Report{K: options.K, Depth: options.Depth, run: make([]ranking, len(queries))}
-	err := eachQuery(ctx, queries, func(ctx context.Context, i int) error {
+	err := inParallel(ctx, len(queries), func(ctx context.Context, i int) error {
 		result, err := query.Search(ctx, snapshot, options.request(queries[i]))
 		if err != nil {
 			return err
 		}
-		r := ranking{queries[i].ID, make([]string, len(result.Hits)), make([]float64, len(result.Hits))}
+		r := ranking{queries[i].ID, idsOf(result), make([]float64, len(result.Hits))}
 		for rank, hit := range result.Hits {
-			r.ids[rank], r.scores[rank] = hit.ID, hit.Score
+			r.scores[rank] = hit.Score
 		}
 		report.run[i] = r
 		return nil
@@ -160,11 +160,19 @@ func countAbsent(snapshot *index.Snapshot, queries []Query, judgements Judgement
 	return absent
 }
 
-// eachQuery works on the queries on all cores, and returns the first error.
-func eachQuery(ctx context.Context, queries []Query, work func(ctx context.Context, i int) error) error {
+func idsOf(result *zonal.Result) []string {
+	ids := make([]string, len(result.Hits))
+	for i, hit := range result.Hits {
+		ids[i] = hit.ID
+	}
+	return ids
+}
+
+// inParallel does n pieces of work on all cores, and returns the first error.
+func inParallel(ctx context.Context, n int, work func(ctx context.Context, i int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range queries {
+	for i := range n {
 		group.Go(func() error { return work(ctx, i) })
 	}
 	return group.Wait()

@@ -24,11 +24,17 @@ func (l PowerLaw) At(x float64) float64 { return l.K * math.Pow(x, l.Exponent) }
 func FitPowerLaw(curve iter.Seq2[int, int]) PowerLaw {
 	const spacing = 1.25
 	law := PowerLaw{Points: [][2]int{}}
-	next := 1.0
+	var taken, last [2]int
 	for x, y := range curve {
-		if float64(x) >= next && y > 0 {
-			law.Points, next = append(law.Points, [2]int{x, y}), float64(x)*spacing
+		if x < 1 || y < 1 {
+			continue
 		}
+		if last = [2]int{x, y}; float64(x) >= float64(taken[0])*spacing {
+			law.Points, taken = append(law.Points, last), last
+		}
+	}
+	if last[0] > taken[0] {
+		law.Points = append(law.Points, last)
 	}
 	if len(law.Points) < 2 {
 		return law

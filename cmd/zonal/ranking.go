@@ -13,7 +13,7 @@ import (
 )
 
 func rankingCommands() []*cobra.Command {
-	return []*cobra.Command{evalCommand(), statsCommand()}
+	return []*cobra.Command{evalCommand(), tuneCommand(), statsCommand()}
 }
 
 func addFeedbackFlags(flags *pflag.FlagSet, r *zonal.Request) {

@@ -1,0 +1,256 @@
+package relevance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/index"
+	"github.com/zonalsearch/zonal/query"
+	"github.com/zonalsearch/zonal/weights"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// Folds is the number of parts that [Tune] splits the queries into, and so the
+// fewest queries that it takes.
+const Folds = 5
+
+// A Tuning is a ranking fitted to judgements, and what it can be expected to gain.
+type Tuning struct {
+	K       int `json:"k"`
+	Queries int `json:"queries"`
+	// Before is the mean nDCG of the ranking that tuning started from. After is
+	// cross-validated: each query is searched with a ranking fitted without it.
+	Before float64 `json:"before"`
+	After  float64 `json:"after"`
+	// StandardError is that of After − Before, over the queries.
+	StandardError float64 `json:"standard_error"`
+	// Ranking is fitted to all the queries.
+	Ranking weights.Ranking `json:"ranking"`
+	Coverage
+}
+
+// Gains reports whether the fitted ranking did better on queries that it had not seen.
+func (t *Tuning) Gains() bool { return t.After > t.Before }
+
+// Schema returns the settings that, given to [zonal.Index.SetSchema], make the
+// fitted ranking an index's default.
+func (t *Tuning) Schema() *zonal.Schema {
+	r := &t.Ranking
+	schema := &zonal.Schema{Model: string(r.Model), Blend: r.Blend, Saturation: r.Saturation, Fields: map[string]zones.Field{}}
+	for name, weight := range r.Weights {
+		f := zones.Field{Weight: new(weight)}
+		if norm, ok := r.LengthNorms[name]; ok {
+			f.LengthNorm = new(norm)
+		}
+		schema.Fields[name] = f
+	}
+	return schema
+}
+
+// Tune fits the model, the zone weights, and the blend or BM25F's saturation and
+// length norms, for nDCG at K. It starts from the Ranking of the options' Request,
+// and keeps its Model if it has one. It does not change the index.
+func Tune(ctx context.Context, ix *zonal.Index, queries []Query, judgements Judgements, options Options) (*Tuning, error) {
+	options, err := options.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	options.Depth = options.K
+	snapshot, err := ix.Store().Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	defer snapshot.Release()
+	before, err := evaluate(ctx, snapshot, queries, judgements, options)
+	if err != nil {
+		return nil, err
+	}
+	t := &tuner{snapshot: snapshot, judgements: judgements, options: options}
+	if err := cmp.Or(t.split(before.Queries), t.chooseStarts(ctx)); err != nil {
+		return nil, err
+	}
+	if err := t.gather(ctx); err != nil {
+		return nil, err
+	}
+	tuning := &Tuning{K: options.K, Queries: len(before.Queries), Before: before.NDCG, Coverage: before.Coverage}
+	gains := make([]float64, len(before.Queries))
+	err = inParallel(ctx, Folds+1, func(ctx context.Context, fold int) error {
+		ranking, err := t.fitWithout(ctx, fold)
+		if err != nil {
+			return err
+		}
+		if fold == Folds { // which holds no query
+			tuning.Ranking = ranking
+		}
+		return t.test(ctx, fold, ranking, gains)
+	})
+	if err != nil {
+		return nil, err
+	}
+	gain, standardError := meanAndError(gains)
+	tuning.After, tuning.StandardError = tuning.Before+gain, standardError
+	return tuning, nil
+}
+
+type tuner struct {
+	snapshot   *index.Snapshot
+	judgements Judgements
+	options    Options
+
+	starts []weights.Setting
+	zones  []string
+	// before, folds and cases have an entry for each judged query.
+	before []Outcome
+	folds  []int
+	cases  []weights.Case
+}
+
+// split deals the queries into folds, in an order that looks random and is the
+// same on every run. Queries with the same text stay together, or one would teach the other.
+func (t *tuner) split(before []Outcome) error {
+	hashes := make([]uint64, len(before))
+	for i, o := range before {
+		hashes[i] = xxh3.HashString(t.snapshot.Analyzer.Fold(o.Text))
+	}
+	order := slices.Compact(slices.Sorted(slices.Values(hashes)))
+	if len(order) < Folds {
+		return fmt.Errorf("tuning takes at least %d different judged queries, not %d", Folds, len(order))
+	}
+	t.before, t.folds = before, make([]int, len(before))
+	for i, hash := range hashes {
+		place, _ := slices.BinarySearch(order, hash)
+		t.folds[i] = place % Folds
+	}
+	return nil
+}
+
+func (t *tuner) chooseStarts(ctx context.Context) error {
+	given := &t.options.Request.Ranking
+	start, names, err := query.Setting(ctx, t.snapshot, given)
+	switch {
+	case err != nil:
+		return err
+	case start.Formula.WholeRecord && (given.Model != "" || given.TF != "" || given.IDF != "" || given.Similarity != ""):
+		return errors.New("the classic model has nothing to fit; tune the blend or bm25f")
+	case len(names) == 0:
+		return errors.New("the index has no zone to fit")
+	}
+	start.Formula.WholeRecord = false
+	t.starts, t.zones = []weights.Setting{start}, names
+	if given.Model == "" {
+		start.Formula.Saturates = !start.Formula.Saturates
+		t.starts = append(t.starts, start)
+	}
+	return nil
+}
+
+// gather takes as a query's candidates its best hits under rankings far apart.
+// Judgements have no say in that, so the folds can share them.
+func (t *tuner) gather(ctx context.Context) error {
+	probes := t.probes()
+	t.cases = make([]weights.Case, len(t.before))
+	return inParallel(ctx, len(t.cases), func(ctx context.Context, i int) error {
+		q := t.before[i].Query
+		var ids []string
+		for _, probe := range probes {
+			request := t.options.request(q)
+			request.Ranking, request.Limit = probe, min(max(3*t.options.K, 30), query.MaxPageDepth)
+			result, err := query.Search(ctx, t.snapshot, request)
+			if err != nil {
+				return err
+			}
+			ids = append(ids, idsOf(result)...)
+		}
+		slices.Sort(ids) // as ties are
+		ids = slices.Compact(ids)
+		c, err := query.Gather(ctx, t.snapshot, t.options.request(q), ids)
+		if err != nil {
+			return err
+		}
+		for j, id := range ids {
+			c.Candidates[j].Grade = t.judgements[q.ID][id]
+		}
+		c.Ideal = idealGrades(t.judgements[q.ID])
+		t.cases[i] = c
+		return nil
+	})
+}
+
+// probes returns each start, and its extremes of length normalisation.
+func (t *tuner) probes() (probes []weights.Ranking) {
+	for _, start := range t.starts {
+		probes = append(probes, t.ranking(start))
+		for _, extreme := range []float64{0.1, 0.9} {
+			probe := start
+			probe.Formula.Blend, probe.Zones = extreme, slices.Clone(start.Zones)
+			for i := range probe.Zones {
+				probe.Zones[i].LengthNorm = extreme
+			}
+			probes = append(probes, t.ranking(probe))
+		}
+	}
+	return probes
+}
+
+func (t *tuner) ranking(s weights.Setting) weights.Ranking {
+	r := weights.Ranking{Model: weights.Blend, Blend: &s.Formula.Blend, Weights: map[string]float64{}}
+	if s.Formula.Saturates {
+		r.Model, r.Blend, r.Saturation, r.LengthNorms = weights.BM25F, nil, &s.Formula.Saturation, map[string]float64{}
+	}
+	for i, name := range t.zones {
+		if r.Weights[name] = s.Zones[i].Weight; s.Formula.Saturates {
+			r.LengthNorms[name] = s.Zones[i].LengthNorm
+		}
+	}
+	return r
+}
+
+func (t *tuner) fitWithout(ctx context.Context, fold int) (weights.Ranking, error) {
+	var training []weights.Case
+	for i, c := range t.cases {
+		if t.folds[i] != fold && slices.ContainsFunc(c.Candidates, func(c weights.Candidate) bool { return c.Grade > 0 }) {
+			training = append(training, c)
+		}
+	}
+	setting, err := weights.Fit(ctx, training, t.options.K, t.starts...)
+	if err != nil {
+		return weights.Ranking{}, err
+	}
+	return t.ranking(setting), nil
+}
+
+// test searches for a fold's queries, and sets what each gains.
+func (t *tuner) test(ctx context.Context, fold int, ranking weights.Ranking, gains []float64) error {
+	for i, before := range t.before {
+		if t.folds[i] != fold {
+			continue
+		}
+		request := t.options.request(before.Query)
+		request.Ranking = ranking
+		result, err := query.Search(ctx, t.snapshot, request)
+		if err != nil {
+			return err
+		}
+		gains[i] = Measure(idsOf(result), t.judgements[before.ID], t.options.K).NDCG - before.NDCG
+	}
+	return nil
+}
+
+func meanAndError(values []float64) (mean, standardError float64) {
+	var sum, squares float64
+	n := float64(len(values))
+	for _, v := range values {
+		sum += v
+	}
+	for _, v := range values {
+		squares += (v - sum/n) * (v - sum/n)
+	}
+	return sum / n, math.Sqrt(squares / (n - 1) / n)
+}
