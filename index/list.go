@@ -1,9 +1,7 @@
 package index
 
 import (
-	"encoding/binary"
 	"iter"
-	"math/bits"
 
 	"github.com/zonalsearch/zonal/internal/packed"
 	"github.com/zonalsearch/zonal/internal/window"
@@ -206,114 +204,5 @@ func (l *List) Postings(b *Block) iter.Seq2[uint32, uint8] {
 				return
 			}
 		}
-	}
-}
-
-// Occurrences are the places of a term in one zone of one record, in order.
-type Occurrences struct {
-	// Len is the term's frequency.
-	Len       int
-	first     int
-	values    packed.Ints
-	formWidth uint
-}
-
-// At returns the position of an occurrence, and which of the term's forms it has.
-func (o *Occurrences) At(i int) (position, form uint32) {
-	v := o.values.At(o.first + i)
-	return uint32(v >> (o.formWidth & 63)), uint32(v & (1<<(o.formWidth&63) - 1))
-}
-
-// openGroup points o at the values of the group that holds a rank, and returns
-// the bits that end its postings, or nil if each has one occurrence.
-func (l *List) openGroup(rank int, o *Occurrences) (ends []byte) {
-	group, start := rank/groupPostings, 4*((l.Count-1)/groupPostings)
-	if group > 0 {
-		start += int(binary.LittleEndian.Uint32(l.positions[4*(group-1):]))
-	}
-	header := l.positions[start:]
-	r := packed.Reader(header[2:])
-	if extra := r.Int(); extra > 0 {
-		size := (min(groupPostings, l.Count-group*groupPostings) + extra + 7) / 8
-		ends, r = r[:size+8], r[size:]
-	}
-	o.formWidth = uint(header[1])
-	o.values = packed.New(r, uint(header[0])+o.formWidth)
-	return ends
-}
-
-// Occurrences sets o to the occurrences of the posting with a rank.
-func (l *List) Occurrences(rank int, o *Occurrences) {
-	ends := l.openGroup(rank, o)
-	if o.first, o.Len = rank%groupPostings, 1; ends != nil {
-		if o.first > 0 {
-			o.first = selectBit(ends, o.first-1) + 1
-		}
-		o.Len = runLength(ends, o.first)
-	}
-}
-
-// Frequency returns the term's frequency in the posting of a block with a rank.
-func (l *List) Frequency(b *Block, rank int) int {
-	if b.MaxFrequency == 1 {
-		return 1
-	}
-	var o Occurrences
-	l.Occurrences(rank, &o)
-	return o.Len
-}
-
-// A Posting is a record with a term's occurrences in one of its zones.
-type Posting struct {
-	Doc   uint32
-	Level uint8
-	Occurrences
-}
-
-// All yields every posting in order, those of deleted records too.
-func (l *List) All() iter.Seq[*Posting] {
-	return func(yield func(*Posting) bool) {
-		var p Posting
-		var ends []byte
-		rank := 0
-		for b := range l.Blocks() {
-			for p.Doc, p.Level = range l.Postings(&b) {
-				if p.first += p.Len; rank%groupPostings == 0 {
-					ends, p.first, p.Len = l.openGroup(rank, &p.Occurrences), 0, 1
-				}
-				if ends != nil {
-					p.Len = runLength(ends, p.first)
-				}
-				if rank++; !yield(&p) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// runLength returns the number of bits from start up to and with the next set one.
-func runLength(b []byte, start int) int {
-	for bit := start; ; bit += 56 {
-		if word := binary.LittleEndian.Uint64(b[bit>>3:]) >> (bit & 7); word != 0 {
-			return bit + bits.TrailingZeros64(word) + 1 - start
-		}
-	}
-}
-
-// selectBit returns the place of the set bit that has n set bits before it.
-func selectBit(b []byte, n int) int {
-	for place := 0; ; place += 64 {
-		word := binary.LittleEndian.Uint64(b[place>>3:])
-		if ones := bits.OnesCount64(word); n >= ones {
-			n -= ones
-			continue
-		}
-		for half := 32; half > 0; half >>= 1 {
-			below := bits.OnesCount64(word << (64 - half))
-			skip := (below - n - 1) >> 63 // all ones when the bit lies in the upper half
-			n, word, place = n-below&skip, word>>(half&skip), place+half&skip
-		}
-		return place
 	}
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/zonalsearch/zonal/internal/window"
@@ -87,8 +88,8 @@ func (p *phraseMatcher) keepInZone(z *phraseZone, w int, mask *window.Bits, exac
 			return false
 		}
 	}
-	if !exact {
-		return true
+	if !exact || p.sift(z, w, mask) {
+		return mask.Any()
 	}
 	for doc := range mask.All() {
 		if !p.inZone(z, uint32(w)<<window.Shift|doc, allObjects) {
@@ -96,6 +97,55 @@ func (p *phraseMatcher) keepInZone(z *phraseZone, w int, mask *window.Bits, exac
 		}
 	}
 	return mask.Any()
+}
+
+// sift takes from mask, whose records hold every word, most of those that lack the
+// phrase, and reports whether it took them all. It compares positions modulo 64,
+// a word at a time for the whole mask.
+func (p *phraseMatcher) sift(z *phraseZone, w int, mask *window.Bits) (isExact bool) {
+	s := p.s
+	for i := range z.words {
+		if b := &s.blocks[z.words[i].head(w)]; b.next != 0 || s.lists[b.list].forms != nil || p.node.amount > 0 {
+			return false
+		}
+	}
+	room := &s.sieve
+	docs, anyPosition := mask.List(&room.docs), uint32(0)
+	rank := func(word int) {
+		b := &s.blocks[z.words[word].head(w)]
+		s.lists[b.list].Ranks(&b.Block, docs, room.ranks[word%2][:])
+	}
+	rank(0)
+	for word := 0; word < len(z.words) && len(docs) > 0; word++ {
+		list, folded := &s.lists[s.blocks[z.words[word].head(w)].list], room.folded[:len(docs)]
+		if word == 0 {
+			rank(1) // its positions arrive while the first word's are read
+			folded = room.ends[:len(docs)]
+		} else if word > 1 {
+			rank(word)
+		}
+		if anyPosition |= list.FoldPositions(room.ranks[word%2][:len(docs)], folded); word == 0 {
+			continue
+		}
+		kept := 0
+		for i, doc := range docs {
+			if ends := bits.RotateLeft64(room.ends[i], 1) & folded[i]; ends != 0 {
+				docs[kept], room.ends[kept] = doc, ends
+				kept++
+			} else {
+				mask.Remove(uint32(doc))
+			}
+		}
+		docs = docs[:kept]
+	}
+	return anyPosition < 63 || len(docs) == 0
+}
+
+// A sieve is the room that sift works in.
+type sieve struct {
+	docs         window.Docs
+	ranks        [2][window.Size]uint32
+	ends, folded [window.Size]uint64
 }
 
 // inZone reports whether a zone of a record has the phrase, within some objects.

@@ -163,7 +163,7 @@ func (s *search) score(w int, mask *window.Bits, docs []uint16) (scores []float6
 	return c.scores, c.hasTerm
 }
 
-func zeroed[T bool | float64](buffer []T, n int) []T {
+func zeroed[T bool | float32 | float64](buffer []T, n int) []T {
 	buffer = slices.Grow(buffer[:0], n)[:n]
 	clear(buffer)
 	return buffer

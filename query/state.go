@@ -41,6 +41,7 @@ type search struct {
 	mask, windowMask, band  window.Bits
 	docs                    window.Docs
 	places                  [window.Size]index.Place
+	sieve                   sieve
 	starts, ends, positions []uint32
 	runs                    [][2]int
 	found                   []source

@@ -29,6 +29,9 @@ func (b *Bits) Remove(doc uint32) { b[doc&Mask>>6] &^= 1 << (doc & 63) }
 // Has reports whether the set holds a record.
 func (b *Bits) Has(doc uint32) bool { return b[doc&Mask>>6]>>(doc&63)&1 != 0 }
 
+// Ones returns a byte of ones if the set holds a record, and otherwise 0.
+func (b *Bits) Ones(doc uint32) uint8 { return -uint8(b[doc&Mask>>6] >> (doc & 63) & 1) }
+
 // Fill makes the set hold the first n records.
 func (b *Bits) Fill(n int) {
 	if n >= Size {

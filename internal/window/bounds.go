@@ -35,6 +35,9 @@ func (b *Bounds) AddLevels(levels *Levels, table *Table) { addLevels(b, levels, 
 // rounded up, and clears from.
 func (b *Bounds) Drain(from *Bounds, table *Table) { drain(b, from, table) }
 
+// Take adds the sums of from, and clears from.
+func (b *Bounds) Take(from *Bounds) { take(b, from) }
+
 // AtLeast keeps in mask the records whose sums reach least, and reports whether any does.
 func (b *Bounds) AtLeast(least uint8, mask *Bits) bool { return atLeast(b, least, mask) }
 

@@ -103,3 +103,14 @@ func maximum(b *Bounds) uint8 {
 
 //go:noescape
 func prefetch(start *byte, size int)
+
+//go:noescape
+func takeAVX2(b, from *Bounds)
+
+func take(b, from *Bounds) {
+	if useAVX2 {
+		takeAVX2(b, from)
+	} else {
+		takePortable(b, from)
+	}
+}

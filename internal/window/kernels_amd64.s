@@ -439,6 +439,38 @@ loop:
 	VZEROUPPER
 	RET
 
+// func takeAVX2(b *[4096]uint8, from *[4096]uint8)
+// Requires: AVX, AVX2
+TEXT ·takeAVX2(SB), NOSPLIT, $0-16
+	MOVQ  b+0(FP), AX
+	MOVQ  from+8(FP), CX
+	VPXOR Y0, Y0, Y0
+	MOVL  $0x00000020, DX
+
+loop:
+	VMOVDQU  (CX), Y1
+	VMOVDQU  Y0, (CX)
+	VPADDUSB (AX), Y1, Y1
+	VMOVDQU  Y1, (AX)
+	VMOVDQU  32(CX), Y1
+	VMOVDQU  Y0, 32(CX)
+	VPADDUSB 32(AX), Y1, Y1
+	VMOVDQU  Y1, 32(AX)
+	VMOVDQU  64(CX), Y1
+	VMOVDQU  Y0, 64(CX)
+	VPADDUSB 64(AX), Y1, Y1
+	VMOVDQU  Y1, 64(AX)
+	VMOVDQU  96(CX), Y1
+	VMOVDQU  Y0, 96(CX)
+	VPADDUSB 96(AX), Y1, Y1
+	VMOVDQU  Y1, 96(AX)
+	ADDQ     $0x00000080, AX
+	ADDQ     $0x00000080, CX
+	DECL     DX
+	JNZ      loop
+	VZEROUPPER
+	RET
+
 // func atLeastAVX2(b *[4096]uint8, least uint8, mask *[64]uint64) bool
 // Requires: AVX, AVX2
 TEXT ·atLeastAVX2(SB), NOSPLIT, $0-25

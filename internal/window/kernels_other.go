@@ -21,3 +21,5 @@ func atLeast(b *Bounds, least uint8, mask *Bits) bool { return atLeastPortable(b
 func maximum(b *Bounds) uint8 { return maximumPortable(b) }
 
 func prefetch(*byte, int) {}
+
+func take(b, from *Bounds) { takePortable(b, from) }

@@ -46,6 +46,7 @@ func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 			"occupied":  {func(s *state) { s.Result = occupied(&s.Bits) }, func(s *state) { s.Result = occupiedPortable(&s.Bits) }},
 			"addLevels": {func(s *state) { addLevels(&s.Sums, &levels, &table) }, func(s *state) { addLevelsPortable(&s.Sums, &levels, &table) }},
 			"drain":     {func(s *state) { drain(&s.Sums, &s.From, &table) }, func(s *state) { drainPortable(&s.Sums, &s.From, &table) }},
+			"take":      {func(s *state) { take(&s.Sums, &s.From) }, func(s *state) { takePortable(&s.Sums, &s.From) }},
 			"atLeast":   {func(s *state) { s.Any = atLeast(&s.Sums, least, &s.Bits) }, func(s *state) { s.Any = atLeastPortable(&s.Sums, least, &s.Bits) }},
 			"maximum":   {func(s *state) { s.Result = uint64(maximum(&s.Sums)) }, func(s *state) { s.Result = uint64(maximumPortable(&s.Sums)) }},
 		} {

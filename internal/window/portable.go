@@ -63,6 +63,13 @@ func drainPortable(b, from *Bounds, table *Table) {
 	*from = Bounds{}
 }
 
+func takePortable(b, from *Bounds) {
+	for doc, sum := range from {
+		b.Add(uint32(doc), sum)
+	}
+	*from = Bounds{}
+}
+
 func atLeastPortable(b *Bounds, least uint8, mask *Bits) bool {
 	for doc := range mask.All() {
 		if b[doc] < least {

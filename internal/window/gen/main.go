@@ -23,6 +23,7 @@ func main() {
 	occupied()
 	addLevels()
 	drain()
+	take()
 	atLeast()
 	maximum()
 	prefetch()
@@ -195,6 +196,21 @@ func drain() {
 			build.VPSRLW(operand.U8(4), v, v)
 			build.VPAND(low, v, v)
 			addLookup(b, i*vector, v, lookup)
+		}
+	}, stride{b, vector * unroll}, stride{from, vector * unroll})
+	leave()
+}
+
+func take() {
+	build.TEXT("takeAVX2", build.NOSPLIT, "func(b, from *[4096]uint8)")
+	b, from, zeros := pointer("b"), pointer("from"), zero()
+	const unroll = 4
+	repeat(boundsBytes/(vector*unroll), func() {
+		for i := range unroll {
+			v := load(from, i*vector)
+			build.VMOVDQU(zeros, at(from, i*vector))
+			build.VPADDUSB(at(b, i*vector), v, v)
+			build.VMOVDQU(v, at(b, i*vector))
 		}
 	}, stride{b, vector * unroll}, stride{from, vector * unroll})
 	leave()

@@ -1,0 +1,173 @@
+package query
+
+import (
+	"math"
+	"slices"
+
+	"github.com/zonalsearch/zonal/index"
+	"github.com/zonalsearch/zonal/internal/window"
+	"github.com/zonalsearch/zonal/weights"
+)
+
+// A boundedList bounds the postings of a list, or of neighbours that score alike.
+type boundedList struct {
+	// bounds gives the most that a posting of each level adds to its term's sum.
+	bounds [weights.Levels]float32
+	table  window.Table
+	scale  float64 // that table was made for
+	// team is the same for lists whose bounds do not simply add up: the variants of
+	// a term in one zone, or under a formula that saturates, all of a term's lists.
+	team int32
+}
+
+type team struct {
+	start, end int // of its lists
+	// Under a formula that saturates, most bounds the term's sum, and table
+	// saturates it.
+	most  float64
+	table window.Table
+	scale float64
+}
+
+// A unit is the blocks that one team has in a window, which lie side by side in its chain.
+type unit struct {
+	first, end int32
+	// bound is the most that it adds to a score.
+	bound float32
+}
+
+// roundingRoom lifts a bound clear of what float32 arithmetic takes from it.
+const roundingRoom = 1 + 1e-3
+
+// linkBounded links the scorer's blocks so that the teams that are most worth
+// skipping, the long and light ones, come first, and bounds each window.
+func (s *search) linkBounded() {
+	p, c := &s.pruner, &s.scorer
+	s.formTeams()
+	order := s.keys.Make(len(p.teams))
+	for i, t := range p.teams {
+		postings := 0
+		for _, list := range s.lists[c.first+t.start : c.first+t.end] {
+			postings += list.Count
+		}
+		weight := s.saturate(t.start, p.bounded(t.start).bounds[weights.Levels/2]) / float32(postings)
+		order[i] = uint64(math.Float32bits(weight))<<32 | uint64(i)
+	}
+	slices.Sort(order)
+	p.windows, p.teamBounds = zeroed(p.windows, s.segment.Windows()), zeroed(p.teamBounds, s.segment.Windows())
+	for _, key := range slices.Backward(order) {
+		s.linkTeam(&p.teams[uint32(key)])
+	}
+}
+
+func (s *search) linkTeam(t *team) {
+	p, c := &s.pruner, &s.scorer
+	isAlone, sums := t.end-t.start == 1 && !s.formula.Saturates, p.teamBounds
+	if isAlone {
+		sums = p.windows
+	}
+	for i := t.start; i < t.end; i++ {
+		bounds, blocks := &p.bounded(i).bounds, s.link(&c.chains, c.first+i)
+		for j := range blocks {
+			if sum, bound := &sums[blocks[j].Window], bounds[blocks[j].MaxLevel&15]; isAlone || s.formula.Saturates {
+				*sum += bound
+			} else {
+				*sum = max(*sum, bound)
+			}
+		}
+	}
+	for w := 0; w < len(sums) && !isAlone; w++ {
+		if sums[w] > 0 {
+			p.windows[w], sums[w] = p.windows[w]+s.saturate(t.start, sums[w]), 0
+		}
+	}
+}
+
+func (p *pruner) bounded(list int) *boundedList { return &p.lists[p.boundsOf[list]] }
+
+// saturate turns a bound on the sum of a list's term into one on the term's score.
+func (s *search) saturate(list int, sum float32) float32 {
+	if !s.formula.Saturates {
+		return sum
+	}
+	return max(float32(s.formula.OfTerm(&s.weighed[s.scorer.lists[list].term], float64(sum), nil)), math.SmallestNonzeroFloat32)
+}
+
+func (s *search) formTeams() {
+	p, lists := &s.pruner, s.scorer.lists
+	p.lists, p.teams, p.boundsOf = p.lists[:0], p.teams[:0], s.links.Make(len(lists))
+	for i := range lists {
+		l := &lists[i]
+		sameTerm := i > 0 && lists[i-1].term == l.term
+		sameZone := sameTerm && lists[i-1].norms == l.norms
+		if !sameZone && !(sameTerm && s.formula.Saturates) {
+			p.teams = append(p.teams, team{start: i})
+		}
+		p.teams[len(p.teams)-1].end = i + 1
+		if !sameZone || lists[i-1].factor != l.factor || s.formula.Saturates {
+			s.boundList(l, &s.lists[s.scorer.first+i])
+		}
+		p.boundsOf[i] = int32(len(p.lists) - 1)
+	}
+}
+
+// boundList adds the bounds of a list of the last team.
+func (s *search) boundList(l *scoredList, list *openList) {
+	p := &s.pruner
+	p.lists = append(p.lists, boundedList{team: int32(len(p.teams) - 1)})
+	bounds := &p.lists[len(p.lists)-1].bounds
+	maxTF, maxLevel := 1, uint8(1)
+	if s.formula.Saturates {
+		for b := range list.Blocks() {
+			maxTF, maxLevel = max(maxTF, int(b.MaxFrequency)), max(maxLevel, b.MaxLevel)
+		}
+		if maxTF == index.ManyOccurrences {
+			maxTF = math.MaxInt32
+		}
+	}
+	for level := uint8(1); level < weights.Levels; level++ {
+		bound := l.factor * s.formula.InZoneBound(&s.weighed[l.term], &l.zone, level, maxTF)
+		bounds[level] = float32(bound*(1+1e-6) + 1e-37) // above 0, so that a sum shows that a term is there
+	}
+	p.teams[len(p.teams)-1].most += float64(bounds[maxLevel])
+}
+
+// nextUnit returns the unit that starts at a block.
+func (s *search) nextUnit(first int32) unit {
+	p, b := &s.pruner, &s.blocks[first]
+	list := int(b.list) - s.scorer.first
+	bounded := p.bounded(list)
+	u := unit{first, b.next, bounded.bounds[b.MaxLevel&15]}
+	for t := &p.teams[bounded.team]; u.end != 0 && t.end-t.start > 1; u.end = b.next {
+		b = &s.blocks[u.end]
+		mate := p.bounded(int(b.list) - s.scorer.first)
+		if mate.team != bounded.team {
+			break
+		}
+		if bound := mate.bounds[b.MaxLevel&15]; s.formula.Saturates {
+			u.bound += bound
+		} else if bound > u.bound {
+			u.bound = bound
+		}
+	}
+	u.bound = s.saturate(list, u.bound)
+	return u
+}
+
+// toUnits rounds a bound up, to at least 1.
+func toUnits(bound, scale float64) uint8 {
+	if units := bound * scale; units < math.MaxUint8-1 {
+		return uint8(units) + 1
+	}
+	return math.MaxUint8
+}
+
+func (b *boundedList) tableFor(scale float64) *window.Table {
+	if b.scale != scale {
+		b.scale = scale
+		for level := 1; level < len(b.table); level++ {
+			b.table[level] = toUnits(float64(b.bounds[level]), scale)
+		}
+	}
+	return &b.table
+}
