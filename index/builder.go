@@ -19,9 +19,10 @@ type builder struct {
 	writer   segmentWriter
 	inverter inverter
 
-	records [][]byte
-	columns map[string]*columnBuffer
-	fields  []*boundField // by path number
+	records   [][]byte
+	textBytes int
+	columns   map[string]*columnBuffer
+	fields    []*boundField // by path number
 
 	// One record's work, held back until all of it proves good.
 	keys     zones.Key
@@ -62,10 +63,15 @@ type pendingPassage struct {
 
 func (b *builder) reset() {
 	b.inverter.analyzer = b.analyzer
-	b.inverter.reset()
+	b.inverter.reset(b.textBytes)
 	clear(b.fields)
-	clear(b.records)
-	b.records, b.columns = b.records[:0], map[string]*columnBuffer{idColumn: {}}
+	if b.columns == nil {
+		b.columns = map[string]*columnBuffer{idColumn: {}}
+	}
+	for _, c := range b.columns {
+		c.text, c.cells = c.text[:0], c.cells[:0]
+	}
+	b.records, b.textBytes = b.records[:0], 0
 }
 
 // bind looks up each value's field, in guesses before the schema. It reports
@@ -114,7 +120,7 @@ func (b *builder) add(record, id []byte, values []zones.Value, idPath *zones.Pat
 		return err
 	}
 	doc := uint32(len(b.records))
-	b.records = append(b.records, record)
+	b.records, b.textBytes = append(b.records, record), b.textBytes+len(record)
 	b.columns[idColumn].add(doc, 0, id, nil)
 	for _, p := range b.passages {
 		if p.field.zone == nil {
@@ -197,7 +203,7 @@ func (b *builder) addCells(doc uint32) {
 			column, suffix = &c.field.objects, objectsSuffix
 		}
 		if *column == nil {
-			*column = new(columnBuffer)
+			*column = cmp.Or(b.columns[c.field.name+suffix], new(columnBuffer))
 			b.columns[c.field.name+suffix] = *column
 		}
 		(*column).add(doc, c.object, b.keys[start:c.keyEnd], c.spelling)
@@ -213,6 +219,7 @@ func (b *builder) write(fs vfs.FS) (*Segment, error) {
 		for _, record := range b.records {
 			w.addRecord(record)
 		}
+		clear(b.records) // lets go of the input
 		w.endRecords()
 		b.inverter.write(w)
 		for _, name := range slices.Sorted(maps.Keys(b.columns)) {

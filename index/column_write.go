@@ -76,7 +76,7 @@ func (w *segmentWriter) endColumn(name string) {
 	}
 	c.starts = append(c.starts, uint32(len(c.docs)))
 	l := columnLayout{
-		Name: name, Values: c.values.Finish(w.out), Starts: addPacked(w, c.starts), Docs: addPacked(w, c.docs),
+		Name: name, Values: c.values.Finish(&w.out), Starts: addPacked(w, c.starts), Docs: addPacked(w, c.docs),
 		Spellings: addUnlessZero(w, c.spellings), Owners: addUnlessZero(w, c.owners),
 	}
 	rows, n := chooseRows(c.docs, w.Records)

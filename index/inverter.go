@@ -2,6 +2,7 @@ package index
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/zonalsearch/zonal/internal/dict"
@@ -21,8 +22,10 @@ type inverter struct {
 	vocabulary
 	zones map[string]*invertedZone
 	// A passage is one zone of one record; its words are a stretch of the stream.
-	passages         []passage
-	stream, position []uint32
+	passages []passage
+	stream   []uint32
+	// jumps says where in the stream each value starts, and at what position.
+	jumps []jump
 	// By term: occurrences in the passage being measured, and in the segment.
 	frequency, total []uint32
 	sorted           []occurrence
@@ -40,11 +43,21 @@ type passage struct {
 	onceLevel   uint8 // of a word that occurs once
 }
 
+type jump struct{ word, position uint32 }
+
 type occurrence struct{ passage, position, form uint32 }
 
-func (v *inverter) reset() {
-	v.zones, v.passages, v.stream, v.position = map[string]*invertedZone{}, v.passages[:0], v.stream[:0], v.position[:0]
-	if clear(v.total); v.isLarge() {
+// reset readies the inverter for the next segment. It keeps the vocabulary while
+// that is no larger than a few segments' text.
+func (v *inverter) reset(textBytes int) {
+	if v.zones == nil {
+		v.zones = map[string]*invertedZone{}
+	}
+	for _, z := range v.zones {
+		z.docs, z.lengths, z.norms = z.docs[:0], z.lengths[:0], z.norms[:0]
+	}
+	v.passages, v.stream, v.jumps = v.passages[:0], v.stream[:0], v.jumps[:0]
+	if clear(v.total); v.size() > 4*textBytes {
 		v.vocabulary.reset()
 	}
 }
@@ -58,15 +71,19 @@ func (v *inverter) zone(name string) *invertedZone {
 
 // addText adds words from a position on, and returns the position after them.
 func (v *inverter) addText(text []byte, position uint32) uint32 {
-	v.stream = v.appendWords(v.stream, text)
-	for ; len(v.position) < len(v.stream); position++ {
-		v.position = append(v.position, position)
+	start := len(v.stream)
+	if v.stream = v.appendWords(v.stream, text); len(v.stream) > start {
+		v.jumps = append(v.jumps, jump{uint32(start), position})
 	}
-	return position
+	return position + uint32(len(v.stream)-start)
 }
 
 // truncate drops the words from a place in the stream on.
-func (v *inverter) truncate(n int) { v.stream, v.position = v.stream[:n], v.position[:n] }
+func (v *inverter) truncate(n int) {
+	for v.stream = v.stream[:n]; len(v.jumps) > 0 && int(v.jumps[len(v.jumps)-1].word) >= n; {
+		v.jumps = v.jumps[:len(v.jumps)-1]
+	}
+}
 
 // addPassage files the next stretch of the stream under a zone of a record.
 func (v *inverter) addPassage(zone *invertedZone, doc uint32, words []uint32) {
@@ -92,6 +109,7 @@ func (v *inverter) addPassage(zone *invertedZone, doc uint32, words []uint32) {
 }
 
 func (v *inverter) write(w *segmentWriter) {
+	maps.DeleteFunc(v.zones, func(_ string, z *invertedZone) bool { return len(z.docs) == 0 })
 	for number, name := range slices.Sorted(maps.Keys(v.zones)) {
 		v.zones[name].number = number
 		w.addZone(name, &v.zones[name].zoneRows)
@@ -122,11 +140,14 @@ func (v *inverter) sortByTerm() []uint32 {
 		start, v.total[term] = start+v.total[term], start
 	}
 	v.sorted = slices.Grow(v.sorted[:0], len(v.stream))[:len(v.stream)]
-	i := uint32(0)
+	jumps, i, position := append(v.jumps, jump{word: math.MaxUint32}), uint32(0), uint32(0)
 	for number, p := range v.passages {
-		for end := i + p.length; i < end; i++ {
+		for end := i + p.length; i < end; i, position = i+1, position+1 {
+			if i == jumps[0].word {
+				position, jumps = jumps[0].position, jumps[1:]
+			}
 			word := v.words[v.stream[i]]
-			v.sorted[v.total[word.term]] = occurrence{uint32(number), v.position[i], word.form}
+			v.sorted[v.total[word.term]] = occurrence{uint32(number), position, word.form}
 			v.total[word.term]++
 		}
 	}

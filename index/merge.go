@@ -96,8 +96,8 @@ func (m *merged) replaceIn(current []*Segment) []*Segment {
 	return rest
 }
 
-// checkpoint now and then reports a reason to stop, and lets go of the pages of
-// inputs that no search reads, which would otherwise count as a load's memory.
+// checkpoint now and then reports a reason to stop, and lets go of the inputs'
+// pages, which would otherwise all count as the process's memory.
 func (m *merge) checkpoint() error {
 	const every = 4 << 20
 	if m.writer.out.Len()-m.checkedAt < every {
@@ -105,7 +105,7 @@ func (m *merge) checkpoint() error {
 	}
 	m.checkedAt = m.writer.out.Len()
 	for _, in := range m.inputs {
-		if in.disposable.Load() {
+		if in.file.Len() > every {
 			in.mapping.Evict()
 		}
 	}
@@ -150,12 +150,13 @@ func (m *merge) names(of func(in *Segment, add func(string))) []string {
 }
 
 func (m *merge) zones() error {
+	var rows zoneRows
 	for _, name := range m.names(func(in *Segment, add func(string)) {
 		for _, z := range in.Zones {
 			add(z.Name)
 		}
 	}) {
-		var rows zoneRows
+		rows.docs, rows.lengths, rows.norms = rows.docs[:0], rows.lengths[:0], rows.norms[:0]
 		for i := range m.inputs {
 			in := &m.inputs[i]
 			number, ok := in.FindZone(name)
@@ -202,9 +203,7 @@ func (m *merge) terms() error {
 				}
 				renumber = append(renumber, uint32(form))
 			}
-			for list := range term.Lists() {
-				m.copyList(in, &list, renumber)
-			}
+			m.copyLists(in, &term, renumber)
 		}
 		w.endTerm(key, forms)
 		if err := m.checkpoint(); err != nil {
@@ -213,6 +212,12 @@ func (m *merge) terms() error {
 	}
 	w.endTerms()
 	return nil
+}
+
+func (m *merge) copyLists(in *mergeInput, term *Term, forms []uint32) {
+	for list := range term.Lists() {
+		m.copyList(in, &list, forms)
+	}
 }
 
 func (m *merge) copyList(in *mergeInput, from *List, forms []uint32) {

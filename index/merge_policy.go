@@ -48,7 +48,7 @@ func backgroundWidth(largest int) int {
 	if largest < smallSegment {
 		return 3
 	}
-	return 6
+	return loadWidth(largest) // or every large load would end by rewriting itself
 }
 
 // loadWidth rewrites records less often while more are arriving.

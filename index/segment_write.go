@@ -22,7 +22,7 @@ var segmentName = regexp.MustCompile(`^[a-z2-7]{26}\.zseg$`)
 // segment after another.
 type segmentWriter struct {
 	contents
-	out    *checked.Writer
+	out    checked.Writer
 	stored storedWriter
 	terms  termWriter
 	column columnWriter
@@ -35,7 +35,8 @@ type segmentWriter struct {
 func (w *segmentWriter) write(fs vfs.FS, fill func() error) (*Segment, error) {
 	name := strings.ToLower(rand.Text()[:26]) + ".zseg"
 	err := vfs.WriteFile(fs, name, func(file io.Writer) error {
-		w.contents, w.out = contents{}, checked.NewWriter(file)
+		w.contents = contents{}
+		w.out.Reset(file)
 		w.stored.firsts, w.stored.offsets = w.stored.firsts[:0], w.stored.offsets[:0]
 		if err := fill(); err != nil {
 			return err

@@ -142,7 +142,7 @@ func (t *termWriter) rankForms(term []byte, forms [][]byte, lists []*postings) {
 func (w *segmentWriter) endTerms() {
 	t := &w.terms
 	w.Lists = checked.Span{w.Lists[0], w.out.Len() - w.Lists[0]}
-	w.Terms = t.dictionary.Finish(w.out)
+	w.Terms = t.dictionary.Finish(&w.out)
 	order := make([]uint32, len(t.words))
 	for i := range order {
 		order[i] = uint32(i)
@@ -152,6 +152,6 @@ func (w *segmentWriter) endTerms() {
 	for _, i := range order {
 		t.dictionary.Add(key(i), t.wordText[t.words[i].keyEnd:t.words[i].end])
 	}
-	w.Words = t.dictionary.Finish(w.out)
+	w.Words = t.dictionary.Finish(&w.out)
 	t.words, t.wordText = t.words[:0], t.wordText[:0]
 }

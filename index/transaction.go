@@ -125,7 +125,7 @@ func (s *Store) attempt(ctx context.Context, saved *zones.Schema, options LoadOp
 func (t *transaction) run(ctx context.Context, schema *zones.Schema, feed func() error) error {
 	const (
 		defaultBudget = 256 << 20
-		heapPerByte   = 8 // of a chunk in work, garbage included
+		heapPerByte   = 12 // of a chunk in work, garbage included
 		usefulChunk   = 2 << 20
 	)
 	budget := cmp.Or(t.store.options.MemoryBudget, defaultBudget)

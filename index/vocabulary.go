@@ -39,8 +39,8 @@ type vocabularyTerm struct {
 	newest uint32
 }
 
-// isLarge reports that the vocabulary should start over with the next segment.
-func (v *vocabulary) isLarge() bool { return v.runs.Len() > 320_000 || len(v.text) > 16<<20 }
+// size returns roughly the bytes that the vocabulary takes.
+func (v *vocabulary) size() int { return 110*v.runs.Len() + 2*len(v.text) }
 
 func (v *vocabulary) reset() {
 	v.runs.Clear()

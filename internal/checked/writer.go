@@ -15,8 +15,8 @@ type Writer struct {
 	err     error
 }
 
-// NewWriter returns a Writer to out.
-func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
+// Reset starts a file that goes to out, and keeps the Writer's buffers.
+func (w *Writer) Reset(out io.Writer) { *w = Writer{out: out, pending: w.pending[:0], sums: w.sums[:0]} }
 
 // Len returns the length of the content so far.
 func (w *Writer) Len() int { return w.flushed + len(w.pending) }
