@@ -81,13 +81,17 @@ func (v *vocabulary) appendWords(dst []uint32, text []byte) []uint32 {
 }
 
 func (v *vocabulary) analyse(text string) runWords {
-	v.tokens = v.analyzer.AppendTokens(v.tokens[:0], text)
-	if len(v.tokens) == 1 {
-		return runWords{v.number(v.tokens[0]), 1}
+	first := len(v.spill)
+	for size := 0; text != ""; text = text[size:] {
+		size = zones.PieceSize(text)
+		v.tokens = v.analyzer.AppendTokens(v.tokens[:0], text[:size])
+		for _, token := range v.tokens {
+			v.spill = append(v.spill, v.number(token))
+		}
 	}
-	run := runWords{uint32(len(v.spill)), uint32(len(v.tokens))}
-	for _, token := range v.tokens {
-		v.spill = append(v.spill, v.number(token))
+	run := runWords{uint32(first), uint32(len(v.spill) - first)}
+	if run.count == 1 {
+		run.first, v.spill = v.spill[first], v.spill[:first]
 	}
 	return run
 }

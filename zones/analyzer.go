@@ -53,6 +53,24 @@ func (a *Analyzer) AppendTokens(dst []Token, text string) []Token {
 	return dst
 }
 
+// PieceSize returns how much of a run without white space to analyse at once,
+// so that the tokens of a huge one need not all be held. It cuts after a hyphen,
+// slash or the like if it can, and else between characters.
+func PieceSize(run string) int {
+	const most = 64 << 10
+	if len(run) <= most {
+		return len(run)
+	}
+	size := most
+	if i := strings.LastIndexAny(run[most/2:most], `-/|=()`); i >= 0 {
+		return most/2 + i + 1
+	}
+	for size > most-utf8.UTFMax && !utf8.RuneStart(run[size]) {
+		size--
+	}
+	return size
+}
+
 func (a *Analyzer) appendRun(dst []Token, run []byte, offset int) []Token {
 	var pieceBuffer [4][]byte
 	var kindBuffer [4]int
@@ -63,9 +81,10 @@ func (a *Analyzer) appendRun(dst []Token, run []byte, offset int) []Token {
 		if next, _ := utf8.DecodeRune(run[end:]); next >= 0xe00 && continuesCharacter(next) {
 			continue // the segmenter parts the marks of Thai and its neighbours from their letters
 		}
-		piece = run[start:end]
+		piece = bytes.TrimLeftFunc(run[start:end], func(r rune) bool { return !isWordRune(r) || continuesCharacter(r) })
+		start = end - len(piece)
 		switch {
-		case !bytes.ContainsFunc(piece, isWordRune):
+		case len(piece) == 0:
 		case bytes.ContainsFunc(piece, isUnspaced):
 			dst = a.appendCharacters(dst, piece, offset+start)
 		default:

@@ -46,7 +46,7 @@ func FuzzSplit(f *testing.F) {
 }
 
 func FuzzValues(f *testing.F) {
-	for _, seed := range []string{"(1.234,50 €)", "-9223372036854775808", "１２%", "Fri Mar 15 12:00:00 +0000 2024", "2024年3月15日", "48.1,11.5", `l'été 27" C++ น้ำ ｶﾞ <b>x</b>`} {
+	for _, seed := range []string{"(1.234,50 €)", "-9223372036854775808", "１２%", "Fri Mar 15 12:00:00 +0000 2024", "2024年3月15日", "48.1,11.5", `1"ﾞ`, `l'été 27" C++ น้ำ ｶﾞ <b>x</b>`} {
 		f.Add(seed, uint8(0))
 	}
 	fields := []Field{{Type: Number}, {Type: Number, Decimal: ",", Inferred: true}, {Type: Date}, {Type: Date, Dates: monthFirst}, {Type: Bool}, {Type: Geo}}

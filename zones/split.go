@@ -16,6 +16,7 @@ const (
 	MaxDepth   = 64        // levels of nesting in a record
 	MaxFields  = 20_000    // dotted names in an index
 	MaxObjects = 1<<16 - 1 // objects inside the arrays of a record
+	MaxValues  = 250_000   // values in a record
 	MaxIDBytes = 1024
 
 	maxNameBytes = 1024
@@ -151,6 +152,8 @@ func (s *Splitter) value(path *Path, object uint16, inArray bool) error {
 	switch {
 	case path.opaque || kind == 'n':
 		return s.decoder.SkipValue()
+	case len(s.values) >= MaxValues:
+		return fmt.Errorf("field %q: the record has more than %d values; declare a field that is not searched as stored", path.Name, MaxValues)
 	case kind == '{':
 		return s.object(path, object, inArray)
 	case kind == '[':

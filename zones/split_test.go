@@ -54,6 +54,7 @@ func TestBadRecordsAreRefusedWithTheirCause(t *testing.T) {
 		`{"` + strings.Repeat("n", 1025) + `": 1}`:                                    "at most 1024 bytes",
 		`{"a":` + strings.Repeat("[", MaxDepth) + strings.Repeat("]", MaxDepth) + `}`: "64 levels",
 		`{"a": [` + strings.Repeat("{},", MaxObjects) + `{}]}`:                        "65535 objects",
+		`{"a": [` + strings.Repeat("1,", MaxValues) + `1]}`:                           "250000 values",
 		manyMembers(MaxFields+1, "1"):                                                 "20000 fields",
 	} {
 		if _, err := NewSplitter(new(Schema)).Split([]byte(record)); err == nil || !strings.Contains(err.Error(), want) {

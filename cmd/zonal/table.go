@@ -76,7 +76,7 @@ func (v *view) table(request *zonal.Request, hits []zonal.Hit, schema *zonal.Sch
 func hitColumns(hits []zonal.Hit) []*column {
 	id, score, distance := newColumn("id", len(hits)), newColumn("score", len(hits)), newColumn("km", len(hits))
 	for i, hit := range hits {
-		id.cells[i+1].text, score.cells[i+1].text = hit.ID, fmt.Sprintf("%.3f", hit.Score)
+		id.cells[i+1].text, score.cells[i+1].text = hit.ID, fmt.Sprintf("%#.3g", hit.Score)
 		if hit.Pinned {
 			score.cells[i+1].text = "pinned"
 		}

@@ -63,6 +63,9 @@ func (v *view) page(request *zonal.Request, result *zonal.Result, schema *zonal.
 	if len(result.Dropped) > 0 {
 		v.line("No record has all the words. Left out: %s", v.styled(bold, printable(strings.Join(result.Dropped, " "))))
 	}
+	if len(result.Expansion) > 0 {
+		v.line("Added: %s", printable(strings.Join(result.Expansion, " ")))
+	}
 	if len(result.Hits) > 0 {
 		v.table(request, result.Hits, schema)
 	}
@@ -118,7 +121,7 @@ func (v *view) explanation(parts []query.Part, indent string) {
 		if p.Signal == "" {
 			source = fmt.Sprintf("%s in %s (frequency %d, idf %.2f)", p.Term, cmp.Or(p.Zone, "the record"), p.Frequency, p.IDF)
 		}
-		v.line("%s%s", indent, v.styled(faint, fmt.Sprintf("%+.4f %s", p.Score, printable(source))))
+		v.line("%s%s", indent, v.styled(faint, fmt.Sprintf("%+#.3g %s", p.Score, printable(source))))
 	}
 }
 
