@@ -202,3 +202,14 @@ func (c segmentCheck) column(column *Column) {
 		}
 	}
 }
+
+// countsFit reports whether the counts in the table of contents are possible in
+// a file of some size. Readers loop and allocate by them.
+func (c *contents) countsFit(size int) bool {
+	within := func(n, least, most int) bool { return least <= n && n <= most }
+	fits := within(c.Records, 1, 8*size) && within(c.Stored.Blocks, 1, c.Records) && within(c.Terms.Len, 0, size) && within(c.Words.Len, 0, size)
+	for _, l := range c.Columns {
+		fits = fits && within(l.Values.Len, 0, size) && within(l.Sets, 0, size)
+	}
+	return fits
+}

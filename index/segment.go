@@ -90,8 +90,8 @@ func (f *segmentFile) readContents() (err error) {
 	if err := json.Unmarshal(f.file.Bytes(checked.Span{end - size, size}), &f.contents); err != nil {
 		return checked.Damaged(f.file.Name, err.Error())
 	}
-	if f.Records < 0 || f.Records > 8*end {
-		return checked.Damaged(f.file.Name, "its record count is wrong")
+	if !f.countsFit(end) {
+		return checked.Damaged(f.file.Name, "its counts do not fit its size")
 	}
 	f.zones, f.columns = make([]memo.Value[Zone], len(f.Zones)), make([]memo.Value[Column], len(f.Columns))
 	return nil

@@ -80,7 +80,8 @@ func Near(cursor *dict.Cursor, word string, edits int) iter.Seq[int] {
 				for _, letter := range t.letters {
 					target = utf8.AppendRune(target, letter)
 				}
-				ok = cursor.Seek(target)
+				from := cursor.Ordinal
+				ok = cursor.Seek(target) && cursor.Ordinal > from // keys out of order must not make a loop
 			}
 		}
 	}
