@@ -75,8 +75,10 @@ func isHarmless(name string) bool {
 }
 
 func (s *Segment) copyTo(ctx context.Context, folder vfs.FS) error {
+	if err := s.verify(ctx); err != nil { // so that damage is blamed on the original
+		return err
+	}
 	err := guard(s.fs, []*Segment{s}, func() error {
-		s.file.Verify() // so that damage is blamed on the original
 		return vfs.WriteFile(folder, s.name, func(w io.Writer) error {
 			const stretch = 4 << 20
 			for rest := s.mapping.Bytes(); len(rest) > 0 && ctx.Err() == nil; rest = rest[min(stretch, len(rest)):] {

@@ -37,14 +37,16 @@ func (s *Store) Check(ctx context.Context) error {
 	return nil
 }
 
-// verify reads every block of the file against its checksum.
+// verify reads the whole file against its checksums, whatever was verified before.
 func (s *Segment) verify(ctx context.Context) error {
 	const stretch = 4 << 20
 	return guard(s.fs, []*Segment{s}, func() error {
-		for at := 0; at < s.file.Len() && ctx.Err() == nil; at += stretch {
-			s.file.Bytes(checked.Span{at, min(stretch, s.file.Len()-at)})
+		file, err := checked.Open(s.file.Name, s.mapping.Bytes())
+		for at := 0; err == nil && at < file.Len(); at += stretch {
+			file.Bytes(checked.Span{at, min(stretch, file.Len()-at)})
+			err = ctx.Err()
 		}
-		return ctx.Err()
+		return err
 	})
 }
 

@@ -92,7 +92,11 @@ func openFolder(folder vfs.FS, options Options) (*Store, error) {
 }
 
 func (s *Store) openForWriting() error {
-	if _, err := s.ownFiles(); err != nil { // before the lock adds a file to the folder
+	names, err := s.ownFiles() // before the lock adds a file to the folder
+	if slices.Contains(names, ManifestName) && !slices.Contains(names, vfs.LockName) {
+		err = s.reload()
+	}
+	if err != nil {
 		return err
 	}
 	lock, err := s.fs.Lock()
@@ -100,8 +104,7 @@ func (s *Store) openForWriting() error {
 		return err
 	}
 	s.lock = lock
-	names, err := s.ownFiles()
-	if err != nil {
+	if names, err = s.ownFiles(); err != nil {
 		return err
 	}
 	if !slices.Contains(names, ManifestName) {
@@ -132,8 +135,11 @@ func (s *Store) openForWriting() error {
 // ownFiles lists the folder, and refuses one that is neither an index nor empty.
 func (s *Store) ownFiles() ([]string, error) {
 	names, err := s.fs.List()
-	if err != nil || slices.Contains(names, ManifestName) {
-		return names, err
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(names, ManifestName) {
+		return names, nil
 	}
 	for _, name := range names {
 		switch {
