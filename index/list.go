@@ -9,10 +9,9 @@ import (
 
 // A List is the postings of one term in one zone: its term.zone list. Its bytes are
 //
-//	length of the directory
-//	directory   for each window with postings: the gap from the window before,
-//	            count<<5 | greatest level<<1 | has a frequency over 1, and if so
-//	            the greatest frequency in one byte, where 255 stands for any more
+//	the number of blocks<<1 | has a frequency over 1, and if so the greatest
+//	directory   four bytes for each window with postings: the window<<17 |
+//	            (postings-1)<<5 | greatest level<<1 | has a frequency over 1
 //	postings    sparse: two bytes each, the record within its window<<4 | level
 //	            dense: for every window, a bitset and four bits of level a record
 //	offsets     four bytes for each group of 64 postings after the first
@@ -21,14 +20,18 @@ import (
 //	            each occurrence, set on a posting's last; position and form of
 //	            each occurrence, packed
 //
-// Lengths, gaps and counts are variable-byte. Postings are used where they lie,
+// Other counts are variable-byte. Postings are used where they lie,
 // with no decoding. A level bounds the posting's score; see [weights.Level].
 type List struct {
 	Zone  int
 	Count int
 	Dense bool
 
-	directory, postings, positions []byte
+	// MaxFrequency is the term's greatest frequency in the zone of any record.
+	MaxFrequency int
+
+	directory           []uint32
+	postings, positions []byte
 }
 
 const (
@@ -36,15 +39,19 @@ const (
 	denseBytes    = window.Size/8 + window.Size/2
 	// From this many postings a window, vector kernels repay the larger form.
 	densePostings = 448
-	// ManyOccurrences stands in a [Block] for that frequency or any greater.
-	ManyOccurrences = 255
+	// A directory has 15 bits for a window.
+	maxSegmentRecords = window.Size << 15
 )
 
 func isDense(count, records int) bool { return count >= densePostings*window.Count(records) }
 
 func (l *List) open(data []byte, records int) {
 	r := packed.Reader(data)
-	l.directory = r.Bytes(r.Int())
+	blocks := r.Int()
+	if l.MaxFrequency = 1; blocks&1 != 0 {
+		l.MaxFrequency = r.Int()
+	}
+	l.directory = packed.View[uint32](r.Bytes(blocks >> 1 * 4))
 	size := 2 * l.Count
 	if l.Dense = isDense(l.Count, records); l.Dense {
 		size = denseBytes * window.Count(records)
@@ -54,49 +61,36 @@ func (l *List) open(data []byte, records int) {
 
 // Size returns the bytes of the list's record numbers, and of its frequencies and positions.
 func (l *List) Size() (records, positions int) {
-	return len(l.directory) + len(l.postings), len(l.positions)
+	return 4*len(l.directory) + len(l.postings), len(l.positions)
 }
 
 // A Block is the part of a list that lies in one window.
 type Block struct {
 	Window uint32
 	// Start is the rank in the list of the block's first posting.
-	Start        uint32
-	Count        uint16
-	MaxLevel     uint8
-	MaxFrequency uint8
+	Start    uint32
+	Count    uint16
+	MaxLevel uint8
+	// HasRepeats reports a posting whose frequency is over 1.
+	HasRepeats bool
 }
 
 // Blocks yields the list's blocks in order.
 func (l *List) Blocks() iter.Seq[Block] {
 	return func(yield func(Block) bool) {
-		var b Block
-		for directory := l.directory; len(directory) > 0; {
-			if directory = b.next(directory); !yield(b) {
+		start := uint32(0)
+		for _, entry := range l.directory {
+			count := entry>>5&window.Mask + 1
+			if !yield(Block{entry >> 17, start, uint16(count), uint8(entry >> 1 & 15), entry&1 != 0}) {
 				return
 			}
+			start += count
 		}
 	}
 }
 
-func (b *Block) next(directory []byte) []byte {
-	var gap, packedCount uint32
-	if len(directory) > 2 && (directory[0]|directory[1]&directory[2])&0x80 == 0 { // one byte, then one or two
-		long := uint32(directory[1] >> 7)
-		gap, packedCount = uint32(directory[0]), uint32(directory[1]&0x7f)|uint32(directory[2])<<7&-long
-		directory = directory[2+long:]
-	} else {
-		r := packed.Reader(directory)
-		gap, packedCount = uint32(r.Int()), uint32(r.Int())
-		directory = r
-	}
-	b.Window, b.Start = b.Window+gap, b.Start+uint32(b.Count)
-	b.Count, b.MaxLevel, b.MaxFrequency = uint16(packedCount>>5), uint8(packedCount>>1&15), 1
-	if packedCount&1 != 0 {
-		b.MaxFrequency, directory = directory[0], directory[1:]
-	}
-	return directory
-}
+// BlockCount returns the number of windows with postings.
+func (l *List) BlockCount() int { return len(l.directory) }
 
 // Entries returns the postings of a block of a sparse list.
 func (l *List) Entries(b *Block) []uint16 {

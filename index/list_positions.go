@@ -60,7 +60,7 @@ func (l *List) Occurrences(rank int, o *Occurrences) {
 
 // Frequency returns the term's frequency in the posting of a block with a rank.
 func (l *List) Frequency(b *Block, rank int) int {
-	if b.MaxFrequency == 1 {
+	if !b.HasRepeats {
 		return 1
 	}
 	var o Occurrences

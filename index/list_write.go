@@ -40,10 +40,7 @@ func (p *postings) reset() {
 
 // appendList appends the bytes that [List] reads. It stores each form as forms[form].
 func (p *postings) appendList(dst []byte, records int, forms []uint32) []byte {
-	start := len(dst)
 	dst = p.appendDirectory(dst)
-	var length [binary.MaxVarintLen64]byte
-	dst = slices.Insert(dst, start, packed.AppendInt(length[:0], len(dst)-start)...)
 	if isDense(len(p.docs), records) {
 		dst = p.appendDense(dst, window.Count(records))
 	} else {
@@ -63,7 +60,8 @@ func (p *postings) appendList(dst []byte, records int, forms []uint32) []byte {
 }
 
 func (p *postings) appendDirectory(dst []byte) []byte {
-	var previous, occurrences uint32
+	var occurrences, greatest uint32
+	start := len(dst)
 	for i := 0; i < len(p.docs); {
 		w, first := p.docs[i]>>window.Shift, i
 		var level uint8
@@ -71,15 +69,15 @@ func (p *postings) appendDirectory(dst []byte) []byte {
 		for ; i < len(p.docs) && p.docs[i]>>window.Shift == w; i++ {
 			level, frequency, occurrences = max(level, p.levels[i]), max(frequency, p.ends[i]-occurrences), p.ends[i]
 		}
-		dst = packed.AppendInt(dst, int(w-previous))
-		if summary := (i-first)<<5 | int(level)<<1; frequency == 1 {
-			dst = packed.AppendInt(dst, summary)
-		} else {
-			dst = append(packed.AppendInt(dst, summary|1), uint8(min(frequency, ManyOccurrences)))
-		}
-		previous = w
+		dst = binary.LittleEndian.AppendUint32(dst, w<<17|uint32(i-first-1)<<5|uint32(level)<<1|min(frequency-1, 1))
+		greatest = max(greatest, frequency)
 	}
-	return dst
+	var room [2 * binary.MaxVarintLen32]byte
+	header := packed.AppendInt(room[:0], (len(dst)-start)/4<<1|int(min(greatest-1, 1)))
+	if greatest > 1 {
+		header = packed.AppendInt(header, int(greatest))
+	}
+	return slices.Insert(dst, start, header...)
 }
 
 func (p *postings) appendDense(dst []byte, windows int) []byte {

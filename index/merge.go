@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -57,6 +58,9 @@ func mergeSegments(ctx context.Context, fs vfs.FS, segments []*Segment) (*merged
 			}
 		}
 		m.inputs, next = append(m.inputs, in), in.base+uint32(s.Live)
+	}
+	if next > maxSegmentRecords {
+		return nil, fmt.Errorf("a segment holds at most %d records", maxSegmentRecords)
 	}
 	result := &merged{inputs: m.inputs}
 	err := guard(fs, segments, func() (err error) {

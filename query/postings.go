@@ -49,13 +49,15 @@ func (s *search) link(c *chains, list int) []block {
 	}
 	l, start := &s.lists[list], len(s.blocks)
 	c.postings += l.Count
-	blocks, first := s.blocks, c.first
+	s.blocks = slices.Grow(s.blocks, l.BlockCount())[:start+l.BlockCount()]
+	blocks, first, i := s.blocks[start:], c.first, 0
 	for b := range l.Blocks() {
-		blocks = append(blocks, block{b, int32(list), first[b.Window]})
-		first[b.Window] = int32(len(blocks) - 1)
+		to := &blocks[i]
+		to.Window, to.Start, to.Count, to.MaxLevel, to.HasRepeats = b.Window, b.Start, b.Count, b.MaxLevel, b.HasRepeats
+		to.list, to.next, first[b.Window] = int32(list), first[b.Window], int32(start+i)
+		i++
 	}
-	s.blocks = blocks
-	return blocks[start:]
+	return blocks
 }
 
 func (c *chains) head(w int) int32 {

@@ -28,8 +28,11 @@ type pruner struct {
 	// scale turns a score into the units of sums.
 	scale float64
 
-	sums, teamSums window.Bounds
-	deferred       []unit
+	sums, teamSums      window.Bounds
+	essential, deferred []unit
+	// teamSums and sparseSums are all zeros between uses.
+	sparseSums window.Bounds
+	reached    [fewPostings]uint8
 
 	// A few records wait, for one window, while their norms are fetched.
 	waiting       window.Bits
@@ -42,26 +45,52 @@ func (s *search) rank(matches window.Set, filter *matcher, needsTerm bool) {
 	p := &s.pruner
 	p.matches, p.filter, p.needsTerm, p.scale = matches, filter, needsTerm, 0
 	s.linkBounded()
-	// The most promising windows go first, and set a high threshold early.
-	order := s.keys.Make(len(p.windows))[:0]
-	for w, bound := range p.windows {
-		if bound > 0 || !needsTerm {
-			order = append(order, uint64(^math.Float32bits(bound))<<32|uint64(w))
+	order := s.promisingFirst()
+	for i, w := range order {
+		if float64(p.windows[w])*roundingRoom < s.collector.threshold() {
+			continue
 		}
-	}
-	slices.Sort(order)
-	for i, key := range order {
-		if float64(p.windows[uint32(key)])*roundingRoom < s.collector.threshold() || s.cancelled() {
+		if s.cancelled() {
 			break
 		}
 		if i+1 < len(order) {
-			for b := s.scorer.chains.head(int(uint32(order[i+1]))); b != 0; b = s.blocks[b].next {
+			for b := s.scorer.chains.head(int(order[i+1])); b != 0; b = s.blocks[b].next {
 				s.lists[s.blocks[b].list].Prefetch(&s.blocks[b].Block)
 			}
 		}
-		s.rankWindow(int(uint32(key)))
+		s.rankWindow(int(w))
 	}
 	s.offerWaiting()
+}
+
+// promisingFirst returns the windows to visit, roughly in order of falling bound,
+// so that the threshold rises early.
+func (s *search) promisingFirst() []int32 {
+	const steps = 32
+	p := &s.pruner
+	var starts [steps + 2]int32
+	scale := (steps - 1) / max(slices.Max(p.windows), 1e-30)
+	step := func(bound float32) int { return steps - 1 - min(int(bound*scale), steps-1) }
+	floor := float32(s.collector.threshold() / roundingRoom)
+	if p.needsTerm {
+		floor = max(floor, math.SmallestNonzeroFloat32)
+	}
+	for _, bound := range p.windows {
+		if bound >= floor {
+			starts[step(bound)+1]++
+		}
+	}
+	for i := range steps {
+		starts[i+1] += starts[i]
+	}
+	order := s.links.Make(int(starts[steps]))
+	for w, bound := range p.windows {
+		if bound >= floor {
+			order[starts[step(bound)]] = int32(w)
+			starts[step(bound)]++
+		}
+	}
+	return order
 }
 
 // needed returns the least sum with which a record could reach a score.

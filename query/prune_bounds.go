@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/zonalsearch/zonal/index"
 	"github.com/zonalsearch/zonal/internal/window"
 	"github.com/zonalsearch/zonal/weights"
 )
@@ -34,6 +33,8 @@ type unit struct {
 	first, end int32
 	// bound is the most that it adds to a score.
 	bound float32
+	// postings counts a dense block as a whole window.
+	postings int32
 }
 
 // roundingRoom lifts a bound clear of what float32 arithmetic takes from it.
@@ -116,17 +117,14 @@ func (s *search) boundList(l *scoredList, list *openList) {
 	p := &s.pruner
 	p.lists = append(p.lists, boundedList{team: int32(len(p.teams) - 1)})
 	bounds := &p.lists[len(p.lists)-1].bounds
-	maxTF, maxLevel := 1, uint8(1)
+	maxLevel := uint8(1)
 	if s.formula.Saturates {
 		for b := range list.Blocks() {
-			maxTF, maxLevel = max(maxTF, int(b.MaxFrequency)), max(maxLevel, b.MaxLevel)
-		}
-		if maxTF == index.ManyOccurrences {
-			maxTF = math.MaxInt32
+			maxLevel = max(maxLevel, b.MaxLevel)
 		}
 	}
 	for level := uint8(1); level < weights.Levels; level++ {
-		bound := l.factor * s.formula.InZoneBound(&s.weighed[l.term], &l.zone, level, maxTF)
+		bound := l.factor * s.formula.InZoneBound(&s.weighed[l.term], &l.zone, level, list.MaxFrequency)
 		bounds[level] = float32(bound*(1+1e-6) + 1e-37) // above 0, so that a sum shows that a term is there
 	}
 	p.teams[len(p.teams)-1].most += float64(bounds[maxLevel])
@@ -137,13 +135,14 @@ func (s *search) nextUnit(first int32) unit {
 	p, b := &s.pruner, &s.blocks[first]
 	list := int(b.list) - s.scorer.first
 	bounded := p.bounded(list)
-	u := unit{first, b.next, bounded.bounds[b.MaxLevel&15]}
+	u := unit{first, b.next, bounded.bounds[b.MaxLevel&15], s.postingsOf(b)}
 	for t := &p.teams[bounded.team]; u.end != 0 && t.end-t.start > 1; u.end = b.next {
 		b = &s.blocks[u.end]
 		mate := p.bounded(int(b.list) - s.scorer.first)
 		if mate.team != bounded.team {
 			break
 		}
+		u.postings += s.postingsOf(b)
 		if bound := mate.bounds[b.MaxLevel&15]; s.formula.Saturates {
 			u.bound += bound
 		} else if bound > u.bound {
@@ -152,6 +151,13 @@ func (s *search) nextUnit(first int32) unit {
 	}
 	u.bound = s.saturate(list, u.bound)
 	return u
+}
+
+func (s *search) postingsOf(b *block) int32 {
+	if s.lists[b.list].Dense {
+		return window.Size
+	}
+	return int32(b.Count)
 }
 
 // toUnits rounds a bound up, to at least 1.

@@ -26,7 +26,8 @@ type scorer struct {
 	scores, termSums, zoneBest []float64
 	hasTerm                    []bool
 	// gates caches, for one batch, the records that pass each gate in each zone.
-	gates []gateResult
+	gates    []gateResult
+	hasGates bool
 	// parts, when explaining, collects what the batch's only record scores.
 	parts *[]Part
 }
@@ -58,7 +59,7 @@ func (s *search) openScorer() {
 			}
 		}
 	}
-	c.lists, c.first, c.chains = c.lists[:0], len(s.lists), chains{}
+	c.lists, c.first, c.chains, c.hasGates = c.lists[:0], len(s.lists), chains{}, false
 	for number, t := range s.terms {
 		start := len(c.lists)
 		for _, v := range t.variants {
@@ -72,7 +73,7 @@ func (s *search) openScorer() {
 					if !ok {
 						continue
 					}
-					scored.gate = &scored.phrase.zones[i]
+					scored.gate, c.hasGates = &scored.phrase.zones[i], true
 				}
 				kept, c.lists = append(kept, l), append(c.lists, scored)
 			}

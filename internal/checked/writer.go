@@ -16,7 +16,9 @@ type Writer struct {
 }
 
 // Reset starts a file that goes to out, and keeps the Writer's buffers.
-func (w *Writer) Reset(out io.Writer) { *w = Writer{out: out, pending: w.pending[:0], sums: w.sums[:0]} }
+func (w *Writer) Reset(out io.Writer) {
+	*w = Writer{out: out, pending: w.pending[:0], sums: w.sums[:0]}
+}
 
 // Len returns the length of the content so far.
 func (w *Writer) Len() int { return w.flushed + len(w.pending) }

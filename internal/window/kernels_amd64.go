@@ -114,3 +114,6 @@ func take(b, from *Bounds) {
 		takePortable(b, from)
 	}
 }
+
+//go:noescape
+func addEntries(b *Bounds, entries []uint16, table *Table)

@@ -330,6 +330,36 @@ TEXT ·occupiedAVX2(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
+// func addEntries(b *[4096]uint8, entries []uint16, table *[16]uint8)
+TEXT ·addEntries(SB), NOSPLIT, $0-40
+	MOVQ  b+0(FP), AX
+	MOVQ  table+32(FP), CX
+	MOVQ  entries_base+8(FP), DX
+	MOVQ  entries_len+16(FP), BX
+	TESTQ BX, BX
+	JZ    done
+
+loop:
+	MOVWLZX (DX), SI
+	ADDQ    $0x02, DX
+	MOVL    SI, DI
+	SHRL    $0x04, SI
+	ANDL    $0x0f, DI
+	MOVBLZX (CX)(DI*1), DI
+	ADDB    DI, (AX)(SI*1)
+	JCS     saturate
+
+next:
+	DECQ BX
+	JNZ  loop
+
+done:
+	RET
+
+saturate:
+	MOVB $0xff, (AX)(SI*1)
+	JMP  next
+
 // func addLevelsAVX2(b *[4096]uint8, levels *[2048]uint8, table *[16]uint8)
 // Requires: AVX, AVX2
 TEXT ·addLevelsAVX2(SB), NOSPLIT, $0-24

@@ -23,3 +23,5 @@ func maximum(b *Bounds) uint8 { return maximumPortable(b) }
 func prefetch(*byte, int) {}
 
 func take(b, from *Bounds) { takePortable(b, from) }
+
+func addEntries(b *Bounds, entries []uint16, table *Table) { addEntriesPortable(b, entries, table) }

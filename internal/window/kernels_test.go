@@ -37,18 +37,23 @@ func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 		for _, b := range [][]uint8{start.Sums[:], start.From[:], levels[:], table[:]} {
 			fill(rng, b)
 		}
+		entries := make([]uint16, rng.IntN(300))
+		for i := range entries {
+			entries[i] = uint16(rng.Uint32())
+		}
 		words, least := rng.IntN(65), uint8(rng.Uint32())
 		for name, twins := range map[string][2]func(*state){
-			"and":       {func(s *state) { s.Any = and(&s.Bits, &other) }, func(s *state) { s.Any = andPortable(&s.Bits, &other) }},
-			"andNot":    {func(s *state) { s.Any = andNot(&s.Bits, &other) }, func(s *state) { s.Any = andNotPortable(&s.Bits, &other) }},
-			"or":        {func(s *state) { or(&s.Bits, &other) }, func(s *state) { orPortable(&s.Bits, &other) }},
-			"count":     {func(s *state) { s.Result = uint64(count(&s.Bits, words)) }, func(s *state) { s.Result = uint64(countPortable(&s.Bits, words)) }},
-			"occupied":  {func(s *state) { s.Result = occupied(&s.Bits) }, func(s *state) { s.Result = occupiedPortable(&s.Bits) }},
-			"addLevels": {func(s *state) { addLevels(&s.Sums, &levels, &table) }, func(s *state) { addLevelsPortable(&s.Sums, &levels, &table) }},
-			"drain":     {func(s *state) { drain(&s.Sums, &s.From, &table) }, func(s *state) { drainPortable(&s.Sums, &s.From, &table) }},
-			"take":      {func(s *state) { take(&s.Sums, &s.From) }, func(s *state) { takePortable(&s.Sums, &s.From) }},
-			"atLeast":   {func(s *state) { s.Any = atLeast(&s.Sums, least, &s.Bits) }, func(s *state) { s.Any = atLeastPortable(&s.Sums, least, &s.Bits) }},
-			"maximum":   {func(s *state) { s.Result = uint64(maximum(&s.Sums)) }, func(s *state) { s.Result = uint64(maximumPortable(&s.Sums)) }},
+			"and":        {func(s *state) { s.Any = and(&s.Bits, &other) }, func(s *state) { s.Any = andPortable(&s.Bits, &other) }},
+			"andNot":     {func(s *state) { s.Any = andNot(&s.Bits, &other) }, func(s *state) { s.Any = andNotPortable(&s.Bits, &other) }},
+			"or":         {func(s *state) { or(&s.Bits, &other) }, func(s *state) { orPortable(&s.Bits, &other) }},
+			"count":      {func(s *state) { s.Result = uint64(count(&s.Bits, words)) }, func(s *state) { s.Result = uint64(countPortable(&s.Bits, words)) }},
+			"occupied":   {func(s *state) { s.Result = occupied(&s.Bits) }, func(s *state) { s.Result = occupiedPortable(&s.Bits) }},
+			"addLevels":  {func(s *state) { addLevels(&s.Sums, &levels, &table) }, func(s *state) { addLevelsPortable(&s.Sums, &levels, &table) }},
+			"addEntries": {func(s *state) { addEntries(&s.Sums, entries, &table) }, func(s *state) { addEntriesPortable(&s.Sums, entries, &table) }},
+			"drain":      {func(s *state) { drain(&s.Sums, &s.From, &table) }, func(s *state) { drainPortable(&s.Sums, &s.From, &table) }},
+			"take":       {func(s *state) { take(&s.Sums, &s.From) }, func(s *state) { takePortable(&s.Sums, &s.From) }},
+			"atLeast":    {func(s *state) { s.Any = atLeast(&s.Sums, least, &s.Bits) }, func(s *state) { s.Any = atLeastPortable(&s.Sums, least, &s.Bits) }},
+			"maximum":    {func(s *state) { s.Result = uint64(maximum(&s.Sums)) }, func(s *state) { s.Result = uint64(maximumPortable(&s.Sums)) }},
 		} {
 			got, want := start, start
 			twins[0](&got)

@@ -44,7 +44,7 @@ func occupiedPortable(b *Bits) uint64 {
 	return words
 }
 
-func addEntries(b *Bounds, entries []uint16, table *Table) {
+func addEntriesPortable(b *Bounds, entries []uint16, table *Table) {
 	for _, entry := range entries {
 		b.Add(uint32(entry>>4), table[entry&15])
 	}

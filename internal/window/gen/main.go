@@ -21,6 +21,7 @@ func main() {
 	or()
 	count()
 	occupied()
+	addEntries()
 	addLevels()
 	drain()
 	take()
@@ -165,6 +166,35 @@ func occupied() {
 	build.NOTQ(empty)
 	build.Store(empty, build.ReturnIndex(0))
 	leave()
+}
+
+// addEntries needs no vectors: it gains by adding in memory and testing the carry.
+func addEntries() {
+	build.TEXT("addEntries", build.NOSPLIT, "func(b *[4096]uint8, entries []uint16, table *[16]uint8)")
+	b, lookup := pointer("b"), pointer("table")
+	entries := build.Load(build.Param("entries").Base(), build.GP64())
+	left := build.Load(build.Param("entries").Len(), build.GP64())
+	doc, amount := build.GP64(), build.GP64()
+	sum := operand.Mem{Base: b, Index: doc, Scale: 1}
+	build.TESTQ(left, left)
+	build.JZ(operand.LabelRef("done"))
+	build.Label("loop")
+	build.MOVWLZX(at(entries, 0), doc.As32())
+	build.ADDQ(operand.U8(2), entries)
+	build.MOVL(doc.As32(), amount.As32())
+	build.SHRL(operand.U8(4), doc.As32())
+	build.ANDL(operand.U8(15), amount.As32())
+	build.MOVBLZX(operand.Mem{Base: lookup, Index: amount, Scale: 1}, amount.As32())
+	build.ADDB(amount.As8(), sum)
+	build.JCS(operand.LabelRef("saturate"))
+	build.Label("next")
+	build.DECQ(left)
+	build.JNZ(operand.LabelRef("loop"))
+	build.Label("done")
+	build.RET()
+	build.Label("saturate")
+	build.MOVB(operand.U8(255), sum)
+	build.JMP(operand.LabelRef("next"))
 }
 
 func addLevels() {
