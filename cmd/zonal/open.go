@@ -25,7 +25,7 @@ func openForReading(cmd *cobra.Command, path string) (*zonal.Index, error) {
 		if err != nil {
 			return nil, errors.Join(err, ix.Close())
 		}
-		for _, note := range report.Notes {
+		for _, note := range reportNotes(report) {
 			remark(cmd, "note: %s", note)
 		}
 		return ix, nil
