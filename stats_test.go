@@ -48,7 +48,7 @@ func TestStatsCountLiveRecordsAcrossSegments(t *testing.T) {
 
 	scan, err := ix.ScanStats(t.Context())
 	succeed(t, err)
-	curves := [][][2]int{{{5, 3}, {7, 3}, {9, 4}}, {{1, 4}, {2, 3}, {3, 1}, {4, 1}}}
+	curves := [][][2]int{{{5, 3}, {7, 3}, {9, 4}}, {{1, 4}, {2, 3}, {4, 1}}}
 	if diff := cmp.Diff(curves, [][][2]int{scan.Heaps.Points, scan.Zipf.Points}); diff != "" {
 		t.Error(diff)
 	}

@@ -90,7 +90,7 @@ func TestFeedbackMovesAQuery(t *testing.T) {
 		"all words do not":            {zonal.Request{Text: "jaguar", Match: query.MatchAll, Feedback: cars}, "0 3 2 1"},
 		"a filter still holds":        {zonal.Request{Text: "jaguar", Query: query.Not(query.Words("coupe")), Feedback: cars}, "3 2 1"},
 		"the top hit leads on":        {zonal.Request{Text: "cub", Feedback: query.Feedback{Top: 1}}, "5 1 2"},
-		"irrelevant records push off": {zonal.Request{Query: query.Words("cat engine"), Feedback: query.Feedback{Irrelevant: []string{"2"}}}, "3 4 2 0 1 5"},
+		"irrelevant records push off": {zonal.Request{Query: query.Words("cat engine"), Feedback: query.Feedback{Irrelevant: []string{"2"}}}, "3 4 0 2 1 5"},
 	} {
 		test.request.Ranking.Model = weights.Blend
 		result, err := ix.Search(t.Context(), test.request)

@@ -78,7 +78,11 @@ func (s *Snapshot) Scan(ctx context.Context) (*Scan, error) {
 	}
 	slices.Sort(frequencies)
 	scan.Zipf = weights.FitPowerLaw(func(yield func(rank, frequency int) bool) {
-		for rank := 1; rank <= len(frequencies) && yield(rank, frequencies[len(frequencies)-rank]); rank++ {
+		for i, frequency := range slices.Backward(frequencies) {
+			// Terms that tie all take the last of their ranks.
+			if (i == 0 || frequencies[i-1] < frequency) && !yield(len(frequencies)-i, frequency) {
+				return
+			}
 		}
 	})
 	scan.Heaps = weights.FitPowerLaw(func(yield func(tokens, terms int) bool) {

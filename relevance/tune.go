@@ -104,12 +104,11 @@ type tuner struct {
 	judgements Judgements
 	options    Options
 
-	starts []weights.Setting
-	zones  []string
-	// before, folds and cases have an entry for each judged query.
+	zones []string
+	// before, folds and the cases of each trial have an entry for each judged query.
 	before []Outcome
 	folds  []int
-	cases  []weights.Case
+	trials []weights.Trial
 }
 
 // split deals the queries into folds, in an order that looks random and is the
@@ -143,10 +142,10 @@ func (t *tuner) chooseStarts(ctx context.Context) error {
 		return errors.New("the index has no zone to fit")
 	}
 	start.Formula.WholeRecord = false
-	t.starts, t.zones = []weights.Setting{start}, names
+	t.trials, t.zones = []weights.Trial{{Start: start, Cases: make([]weights.Case, len(t.before))}}, names
 	if given.Model == "" {
 		start.Formula.Saturates = !start.Formula.Saturates
-		t.starts = append(t.starts, start)
+		t.trials = append(t.trials, weights.Trial{Start: start, Cases: make([]weights.Case, len(t.before))})
 	}
 	return nil
 }
@@ -155,8 +154,7 @@ func (t *tuner) chooseStarts(ctx context.Context) error {
 // Judgements have no say in that, so the folds can share them.
 func (t *tuner) gather(ctx context.Context) error {
 	probes := t.probes()
-	t.cases = make([]weights.Case, len(t.before))
-	return inParallel(ctx, len(t.cases), func(ctx context.Context, i int) error {
+	return inParallel(ctx, len(t.before), func(ctx context.Context, i int) error {
 		q := t.before[i].Query
 		var ids []string
 		for _, probe := range probes {
@@ -170,22 +168,27 @@ func (t *tuner) gather(ctx context.Context) error {
 		}
 		slices.Sort(ids) // as ties are
 		ids = slices.Compact(ids)
-		c, err := query.Gather(ctx, t.snapshot, t.options.request(q), ids)
-		if err != nil {
-			return err
+		for _, trial := range t.trials { // Text may be rewritten differently for each model
+			request := t.options.request(q)
+			request.Ranking = t.ranking(trial.Start)
+			c, err := query.Gather(ctx, t.snapshot, request, ids)
+			if err != nil {
+				return err
+			}
+			for j, id := range ids {
+				c.Candidates[j].Grade = t.judgements[q.ID][id]
+			}
+			c.Ideal = idealGrades(t.judgements[q.ID])
+			trial.Cases[i] = c
 		}
-		for j, id := range ids {
-			c.Candidates[j].Grade = t.judgements[q.ID][id]
-		}
-		c.Ideal = idealGrades(t.judgements[q.ID])
-		t.cases[i] = c
 		return nil
 	})
 }
 
 // probes returns each start, and its extremes of length normalisation.
 func (t *tuner) probes() (probes []weights.Ranking) {
-	for _, start := range t.starts {
+	for _, trial := range t.trials {
+		start := trial.Start
 		probes = append(probes, t.ranking(start))
 		for _, extreme := range []float64{0.1, 0.9} {
 			probe := start
@@ -213,13 +216,16 @@ func (t *tuner) ranking(s weights.Setting) weights.Ranking {
 }
 
 func (t *tuner) fitWithout(ctx context.Context, fold int) (weights.Ranking, error) {
-	var training []weights.Case
-	for i, c := range t.cases {
-		if t.folds[i] != fold && slices.ContainsFunc(c.Candidates, func(c weights.Candidate) bool { return c.Grade > 0 }) {
-			training = append(training, c)
+	training := make([]weights.Trial, len(t.trials))
+	for n, trial := range t.trials {
+		training[n].Start = trial.Start
+		for i, c := range trial.Cases {
+			if t.folds[i] != fold && slices.ContainsFunc(c.Candidates, func(c weights.Candidate) bool { return c.Grade > 0 }) {
+				training[n].Cases = append(training[n].Cases, c)
+			}
 		}
 	}
-	setting, err := weights.Fit(ctx, training, t.options.K, t.starts...)
+	setting, err := weights.Fit(ctx, t.options.K, training...)
 	if err != nil {
 		return weights.Ranking{}, err
 	}

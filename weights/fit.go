@@ -14,28 +14,34 @@ const (
 	trust = 5.0
 	// spread is the standard deviation, in steps, of the prior around a start.
 	spread = 1.5
-	// loyalty is the evidence that it takes to prefer another start to the first.
+	// loyalty is the evidence that it takes to prefer another trial to the first.
 	loyalty = 1.0
 	passes  = 2
 	// Only the zones with the most postings are fitted: few judgements bear on the rest.
 	maxFittedZones = 8
 )
 
-// Fit returns a setting that ranks the cases better by nDCG at k. It tries each
-// start, and favours the first.
+// A Trial is where the fit of one model starts, and the cases as that model sees them.
+type Trial struct {
+	Start Setting
+	Cases []Case
+}
+
+// Fit returns a setting that ranks the cases better by nDCG at k. It makes each
+// trial, of the same queries, and favours the first.
 //
 // The best setting for a few queries is mostly noise. So Fit takes one number at
 // a time, tries steps on both sides, and moves it to their mean, weighted by how
 // well each does and by how near it lies to the start. Many cases move a number
 // far, and a few hardly at all.
-func Fit(ctx context.Context, cases []Case, k int, starts ...Setting) (Setting, error) {
-	if k < 1 || len(starts) == 0 || slices.ContainsFunc(starts, func(s Setting) bool { return s.Formula.WholeRecord }) {
+func Fit(ctx context.Context, k int, trials ...Trial) (Setting, error) {
+	if k < 1 || len(trials) == 0 || slices.ContainsFunc(trials, func(t Trial) bool { return t.Start.Formula.WholeRecord }) {
 		return Setting{}, errors.New("a fit takes a k of 1 or more, and starts from the blend or BM25F")
 	}
 	var best Setting
 	bestEvidence := math.Inf(-1)
-	for i, start := range starts {
-		setting, evidence := fitFrom(ctx, cases, k, start)
+	for i, trial := range trials {
+		setting, evidence := fitFrom(ctx, trial.Cases, k, trial.Start)
 		if i == 0 {
 			evidence += loyalty
 		}

@@ -1,0 +1,60 @@
+package relevance_test
+
+import (
+	"math"
+	"os"
+	"testing"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/loaders"
+	"github.com/zonalsearch/zonal/query"
+	"github.com/zonalsearch/zonal/weights"
+)
+
+// A fit is only as good as its scores are those of a search.
+func TestGatheredCandidatesScoreAsASearchDoes(t *testing.T) {
+	file, err := os.Open("../testdata/shop.jsonl")
+	succeed(t, err)
+	defer func() { succeed(t, file.Close()) }()
+	ix := indexOf(t, `{"id":"x","title":"wireless wireless head band","description":"noise cancelling"}`, `{"id":"p01"}`)
+	_, err = ix.Load(t.Context(), loaders.JSONLines(file))
+	succeed(t, err)
+	snapshot, err := ix.Store().Snapshot()
+	succeed(t, err)
+	defer snapshot.Release()
+
+	syntax, err := query.Parse(`"noise cancelling" OR head* OR title:wireless^2 OR speker~1 OR black OR black`)
+	succeed(t, err)
+	for _, request := range []zonal.Request{
+		{Query: syntax},
+		{Text: "wireles head phones with 35 hours of battery", Match: query.MatchAny},
+		{Text: "black speaker", Match: query.MatchAny, Signals: []query.Signal{{Field: "popularity"}}},
+	} {
+		for _, ranking := range []weights.Ranking{
+			{Model: weights.Blend, Blend: new(0.6), Weights: map[string]float64{"title": 5}},
+			{Model: weights.BM25F, Saturation: new(0.7), LengthNorms: map[string]float64{"description": 0.2}},
+		} {
+			request.Ranking, request.Limit = ranking, 100
+			result, err := query.Search(t.Context(), snapshot, &request)
+			succeed(t, err)
+			var ids []string
+			for _, hit := range result.Hits {
+				ids = append(ids, hit.ID)
+			}
+			setting, _, err := query.Setting(t.Context(), snapshot, &ranking)
+			succeed(t, err)
+			request.Ranking = weights.Ranking{Model: ranking.Model} // what is gathered holds for any numbers
+			gathered, err := query.Gather(t.Context(), snapshot, &request, ids)
+			succeed(t, err)
+			scores := setting.AppendScores(nil, &gathered)
+			if len(scores) < 5 {
+				t.Fatalf("%q has only %d hits", request.Text, len(scores))
+			}
+			for i, hit := range result.Hits {
+				if !(math.Abs(scores[i]-hit.Score) < 1e-12) {
+					t.Errorf("%q under %s: %s scores %v, and again %v", request.Text, ranking.Model, hit.ID, hit.Score, scores[i])
+				}
+			}
+		}
+	}
+}
