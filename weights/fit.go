@@ -16,7 +16,8 @@ const (
 	spread = 1.5
 	// loyalty is the evidence that it takes to prefer another trial to the first.
 	loyalty = 1.0
-	passes  = 2
+	// reach is how many steps a number is tried to each side, in each of the passes.
+	reach, passes = 4, 2
 	// Only the zones with the most postings are fitted: few judgements bear on the rest.
 	maxFittedZones = 8
 )
@@ -116,8 +117,8 @@ func busiestZones(s *Setting, cases []Case) (zones []int) {
 func fitFrom(ctx context.Context, cases []Case, k int, start Setting) (Setting, float64) {
 	setting := start.clone()
 	knobs := knobsOf(&setting, cases)
-	evidence := func() float64 {
-		nats := trust * setting.gain(cases, k)
+	evidence := func(gain float64) float64 {
+		nats := trust * gain
 		for _, knob := range knobs {
 			nats -= knob.steps * knob.steps / (2 * spread * spread)
 		}
@@ -126,19 +127,23 @@ func fitFrom(ctx context.Context, cases []Case, k int, start Setting) (Setting, 
 	for turn := 0; turn < passes*len(knobs) && ctx.Err() == nil; turn++ {
 		knob := &knobs[turn%len(knobs)]
 		from := knob.steps
-		var evidences [5]float64
+		var evidences [2*reach + 1]float64
+		var gain float64
 		for i := range evidences {
-			knob.turnTo(from + float64(i-2))
-			evidences[i] = evidence()
+			last := *knob.value
+			if knob.turnTo(from + float64(i-reach)); i == 0 || *knob.value != last { // a fraction stops at its ends
+				gain = setting.gain(cases, k)
+			}
+			evidences[i] = evidence(gain)
 		}
 		var sum, total float64
 		for i, e := range evidences {
 			weight := math.Exp(e - slices.Max(evidences[:]))
-			sum, total = sum+weight*float64(i-2), total+weight
+			sum, total = sum+weight*float64(i-reach), total+weight
 		}
 		knob.turnTo(from + sum/total)
 	}
-	return setting, evidence()
+	return setting, evidence(setting.gain(cases, k))
 }
 
 func (k *knob) turnTo(steps float64) { k.steps, *k.value = steps, k.at(steps) }
