@@ -13,10 +13,12 @@ import (
 type patching struct {
 	// pending holds the versions that are not installed yet. It is nil until the
 	// first patch, because it costs each change a look at its id.
-	pending map[string]pendingVersion
-	editor  zones.Editor
-	reader  RecordReader
-	cursor  dict.Cursor
+	pending      map[string]pendingVersion
+	waiting      []waitingChange
+	waitingBytes int
+	editor       zones.Editor
+	reader       RecordReader
+	cursor       dict.Cursor
 }
 
 type pendingVersion struct {
@@ -24,34 +26,46 @@ type pendingVersion struct {
 	chunk  *chunk
 }
 
-// resolve finds the id of a change that needs one now, and makes a patch a whole
-// record. It rejects a bad change, and returns only errors of the index.
-func (t *transaction) resolve(c *change) error {
-	if c.Op == loaders.Patch && t.pending == nil {
+// add adds a change, after finding its id if that is needed now. It rejects a
+// bad change, and returns only errors of the index.
+func (t *transaction) add(c change) error {
+	if c.err == nil && c.Op == loaders.Patch && t.pending == nil {
 		if err := t.drain(); err != nil {
 			return err
 		}
 		t.pending = map[string]pendingVersion{}
 	}
-	if c.Op == loaders.Put && t.pending == nil {
+	next := waitingChange{change: c}
+	if c.err == nil && (c.Op != loaders.Put || t.pending != nil) {
+		var err error
+		if next.idMember, err = t.readID(&next.change); err != nil {
+			next.reject(err)
+		}
+	}
+	if t.pending == nil {
+		return t.addToChunk(next.change)
+	}
+	t.waiting = append(t.waiting, next)
+	if t.waitingBytes += len(c.JSON); len(t.waiting) < lookaheadChanges && t.waitingBytes < lookaheadBytes {
 		return nil
 	}
-	idMember, err := t.readID(c)
-	if err != nil {
-		c.reject(err)
-		return nil
-	}
-	if c.Op == loaders.Patch {
-		if err := t.applyPatch(c, idMember); err != nil || c.err != nil {
+	return t.addWaiting()
+}
+
+// resolve makes a patch a whole record, and notes the version that a change leaves.
+func (t *transaction) resolve(c *waitingChange) error {
+	if c.err == nil && c.Op == loaders.Patch {
+		if err := t.applyPatch(c); err != nil {
 			return err
 		}
+	}
+	if c.err != nil {
+		return nil
 	}
 	if c.Op == loaders.Delete {
 		c.JSON = nil
 	}
-	if t.pending != nil {
-		t.pending[c.ID] = pendingVersion{c.JSON, t.chunk}
-	}
+	t.pending[c.ID] = pendingVersion{c.JSON, t.chunk}
 	return nil
 }
 
@@ -77,7 +91,7 @@ func (t *transaction) readID(c *change) (member string, err error) {
 	return id.Path.Name, nil
 }
 
-func (t *transaction) applyPatch(c *change, idMember string) error {
+func (t *transaction) applyPatch(c *waitingChange) error {
 	version, isPending := t.pending[c.ID]
 	if isPending && t.options.SkipBad != nil { // that version may yet be skipped
 		if err := t.drain(); err != nil {
@@ -86,7 +100,9 @@ func (t *transaction) applyPatch(c *change, idMember string) error {
 		clear(t.pending)
 		isPending = false
 	}
-	if !isPending {
+	if c.installed != nil {
+		version.record = c.installed
+	} else if !isPending {
 		var err error
 		if version.record, err = t.installedVersion(c.ID); err != nil {
 			return err
@@ -96,7 +112,7 @@ func (t *transaction) applyPatch(c *change, idMember string) error {
 		c.reject(notFound(c.ID))
 		return nil
 	}
-	patched, err := t.editor.AppendPatched(make([]byte, 0, len(version.record)+len(c.JSON)), version.record, bytes.TrimSpace(c.JSON), idMember)
+	patched, err := t.editor.AppendPatched(make([]byte, 0, len(version.record)+len(c.JSON)), version.record, bytes.TrimSpace(c.JSON), c.idMember)
 	if err != nil {
 		c.reject(err)
 	}

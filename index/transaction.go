@@ -144,6 +144,9 @@ func (t *transaction) run(ctx context.Context, schema *zones.Schema, feed func()
 
 	err := feed()
 	if err == nil {
+		err = t.addWaiting()
+	}
+	if err == nil {
 		err = t.flush()
 	}
 	if err != nil && t.ctx.Err() == nil {
@@ -154,13 +157,8 @@ func (t *transaction) run(ctx context.Context, schema *zones.Schema, feed func()
 	return cmp.Or(t.workers.Wait(), err)
 }
 
-func (t *transaction) add(c change) error {
+func (t *transaction) addToChunk(c change) error {
 	const overhead = 200 // of the structures that each change needs
-	if c.err == nil {
-		if err := t.resolve(&c); err != nil {
-			return err
-		}
-	}
 	t.chunk.changes = append(t.chunk.changes, c)
 	if t.chunk.bytes += len(c.JSON) + overhead; t.chunk.bytes >= t.chunkBytes {
 		t.chunkBytes = min(t.maxBytes, 2*t.chunkBytes)
@@ -201,6 +199,9 @@ func (t *transaction) flush() error {
 
 // drain waits until every change so far is installed.
 func (t *transaction) drain() error {
+	if err := t.addWaiting(); err != nil {
+		return err
+	}
 	if err := t.flush(); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -162,4 +163,16 @@ func TestACancelledWriteChangesNothing(t *testing.T) {
 		equal(t, true, errors.Is(err, context.Canceled))
 	}
 	equal(t, 31, len(texts(t, s)))
+}
+
+func TestALongStreamOfPatchesAppliesInOrder(t *testing.T) {
+	s, _ := newStore(t, index.Options{MemoryBudget: 1 << 20})
+	h := historian{rand.New(rand.NewPCG(11, 11)), catalog{}, 1500}
+	succeed(t, h.replacement().run(s))
+	var records []loaders.Record
+	for range 5000 {
+		records = append(records, h.change())
+	}
+	succeed(t, load(s, index.LoadOptions{}, records...))
+	equal(t, h.now, catalogOf(t, s))
 }
