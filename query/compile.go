@@ -16,7 +16,8 @@ type setting struct {
 	scope    string
 	boost    float64
 	excluded bool
-	depth    int
+	// isSized is false only at the root, where the size of the tree is checked.
+	isSized bool
 }
 
 func (in setting) reach() reach {
@@ -28,16 +29,20 @@ func (in setting) reach() reach {
 
 // compile turns a query into a node, and adds its words to the scoring terms.
 func (s *search) compile(q *Query, in setting) (*node, error) {
-	// A bracket of the syntax can make a field, a sequence, an OR and an AND.
-	if in.depth++; in.depth > 4*MaxDepth {
-		return nil, mistake(q.Position, "a query nests at most %d levels deep", MaxDepth)
+	if !in.isSized {
+		if err := q.checkSize(); err != nil {
+			return nil, err
+		}
+		in.isSized = true
 	}
-	if s.clauses++; s.clauses > 2*MaxClauses {
-		return nil, mistake(q.Position, "a query holds at most %d clauses", MaxClauses)
+	if q.Op < OpField {
+		if s.clauses++; s.clauses > MaxClauses {
+			return nil, mistake(q.Position, "a query holds at most %d clauses", MaxClauses)
+		}
 	}
 	if q.Boost != 0 {
-		if in.boost *= q.Boost; !(in.boost >= 1e-30 && in.boost <= 1e30) {
-			return nil, mistake(q.Position, "a boost must be a positive number of ordinary size, not %v", in.boost)
+		if in.boost *= q.Boost; !isBoost(in.boost) {
+			return nil, mistake(q.Position, boostRange)
 		}
 	}
 	if isUnary := q.Op == OpField || q.Op == OpNot || q.Op == OpRequired; isUnary && len(q.Children) != 1 {
@@ -90,7 +95,10 @@ func (s *search) compile(q *Query, in setting) (*node, error) {
 // negativeNumber reads the "-5" of price:(-5 OR 5) as a number.
 func negativeNumber(q *Query, in setting) (Query, bool) {
 	if q.Op != OpNot || q.Text != "-" || in.field == nil || in.field.Type != zones.Number ||
-		len(q.Children) != 1 || q.Children[0].Op != OpWord || strings.Trim(q.Children[0].Text, "0123456789.eE") != "" {
+		len(q.Children) != 1 || q.Children[0].Op != OpWord {
+		return Query{}, false
+	}
+	if strings.IndexAny(q.Children[0].Text, "0123456789.") != 0 || strings.Trim(q.Children[0].Text, "0123456789.,eE+-") != "" {
 		return Query{}, false
 	}
 	return Query{Op: OpWord, Text: "-" + q.Children[0].Text, Position: q.Position}, true
@@ -144,7 +152,7 @@ func (s *search) compileField(q *Query, in setting) (*node, error) {
 		return nil, err
 	}
 	child := &q.Children[0]
-	if !f.isParent || (f.isField && !namesField(child, MaxDepth)) {
+	if !f.isParent || (f.isField && !namesField(*child)) {
 		in.field = s.fields.New(f)
 		return s.compile(child, in)
 	}
@@ -172,9 +180,7 @@ func holdsOnNothing(n *node) bool {
 	return false
 }
 
-func namesField(q *Query, depth int) bool {
-	return q.Op == OpField || (depth > 0 && slices.ContainsFunc(q.Children, func(c Query) bool { return namesField(&c, depth-1) }))
-}
+func namesField(q Query) bool { return q.Op == OpField || slices.ContainsFunc(q.Children, namesField) }
 
 // loosen returns a condition that holds for a record whenever n holds on one of its objects.
 func (s *search) loosen(n *node) *node {
@@ -243,7 +249,7 @@ func (s *search) compileLeaf(q *Query, in setting) (*node, error) {
 		return s.compileWholeLeaf(q, in.field)
 	}
 	s.tokens = s.snapshot.Analyzer.AppendTokens(s.tokens[:0], q.Text)
-	if s.clauses += max(len(s.tokens)-1, 0); s.clauses > 2*MaxClauses {
+	if s.clauses += max(len(s.tokens)-1, 0); s.clauses > MaxClauses {
 		return nil, mistake(q.Position, "a query holds at most %d clauses, counting each word of a phrase", MaxClauses)
 	}
 	switch {

@@ -117,6 +117,9 @@ func (s *search) equal(f *field, values []string, position int) (*node, error) {
 	}
 	spans := make([]span, 0, len(values))
 	for _, value := range values {
+		if value == "" { // no record has it, as it means missing
+			continue
+		}
 		sp, err := f.spanOf(value)
 		if f.Inferred && f.IsZone() && !f.isString() { // it may be one of the values of another type
 			stray := exactly(zones.AppendStringKey(nil, []byte(value)))
@@ -133,6 +136,9 @@ func (s *search) equal(f *field, values []string, position int) (*node, error) {
 	}
 	if !isDeclaredText {
 		return s.values(f, nil, spans...), nil
+	}
+	if s.clauses += len(values) - 1; s.clauses > MaxClauses {
+		return nil, mistake(position, "a query compares text with at most %d whole values; declare %q a keyword", MaxClauses, f.name)
 	}
 	// Declared text keeps no whole values, so its words choose the records to read.
 	in, candidates := reach{name: f.name}, []*node{}
@@ -226,7 +232,7 @@ func (s *search) rangeWithinText(f *field, as zones.Field, within span, position
 
 // compileWholeLeaf reads a word, phrase, prefix or fuzzy word as a whole value.
 func (s *search) compileWholeLeaf(q *Query, f *field) (*node, error) {
-	if q.Op == OpWord || q.Op == OpPhrase {
+	if q.Op == OpWord || q.Op == OpPhrase || q.Text == "" {
 		return s.equal(f, []string{q.Text}, q.Position)
 	}
 	if err := f.needValues("search", q.Position); err != nil {

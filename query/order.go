@@ -33,17 +33,21 @@ func (s *search) compileOrder(sorts []Sort) error {
 	}
 	for _, sort := range sorts {
 		key := sortKey{byScore: sort.Field == ScoreField, descending: sort.Descending, from: sort.From}
-		if !key.byScore {
-			var err error
-			if key.field, err = s.wholeField(sort.Field, "sort by"); err != nil {
-				return err
+		if key.byScore {
+			if s.isScored() { // otherwise every record ties
+				s.order = append(s.order, sortKey{byScore: true})
 			}
-			if err := key.field.CheckOrder(); err != nil {
-				return badValue(&key.field, 0, err)
-			}
-			if err := key.field.needPoint(sort.From, "sort by"); err != nil {
-				return err
-			}
+			continue
+		}
+		var err error
+		if key.field, err = s.wholeField(sort.Field, "sort by"); err != nil {
+			return err
+		}
+		if err := key.field.CheckOrder(); err != nil {
+			return badValue(&key.field, 0, err)
+		}
+		if err := key.field.needPoint(sort.From, "sort by"); err != nil {
+			return err
 		}
 		s.order = append(s.order, key)
 	}

@@ -14,8 +14,11 @@ func Parse(text string) (Query, error) {
 		return Query{}, mistake(1, "a query holds at most %d bytes", MaxLength)
 	}
 	p := parser{text: []rune(text)}
-	if !utf8.ValidString(text) {
-		return Query{}, mistake(strings.IndexRune(string(p.text), utf8.RuneError)+1, "the query is not valid UTF-8")
+	for rest, at := text, 1; rest != ""; at++ {
+		r, size := utf8.DecodeRuneInString(rest)
+		if rest = rest[size:]; r == utf8.RuneError && size == 1 {
+			return Query{}, mistake(at, "the query is not valid UTF-8")
+		}
 	}
 	if p.skipSpace(); p.atEnd() {
 		return Query{}, nil
@@ -128,18 +131,18 @@ func (p *parser) unary() Query {
 // clause reads one clause. Right after a field's name, a colon is part of the value.
 func (p *parser) clause(isValue bool) Query {
 	start := p.at
-	if p.leaves++; p.leaves > MaxClauses {
-		p.fail(start, "a query holds at most %d clauses", MaxClauses)
-	}
 	var q Query
+	leavesBefore := p.leaves
 	switch first := p.peek(0); {
 	case p.atEnd() || first == ')' || (!isValue && (p.acceptKeyword("AND") || p.acceptKeyword("OR"))):
 		p.fail(start, "a word, phrase or condition is missing here")
+	case !isValue && (p.acceptKeyword("&&") || p.acceptKeyword("||")):
+		p.fail(start, "write %s here", pick(first == '&', "AND", "OR"))
 	case p.accept("("):
 		if q = p.sequence(); !p.accept(")") {
 			p.fail(start, `this "(" is never closed`)
 		}
-		if isMarked := q.Op == OpRequired || q.Op == OpNot; !isValue && (isPlain(&q) || isMarked) {
+		if !isValue && (isPlain(&q) || isMarked(&q)) {
 			q = Query{Op: OpSequence, Children: []Query{q}} // in brackets it is a clause of its own
 		}
 	case p.fields > 0 && strings.ContainsRune("<>=[{", first):
@@ -151,6 +154,9 @@ func (p *parser) clause(isValue bool) Query {
 	default:
 		q = p.term(isValue)
 	}
+	if p.leaves = max(p.leaves, leavesBefore+1); p.leaves > MaxClauses {
+		p.fail(start, "a query holds at most %d clauses", MaxClauses)
+	}
 	if q.Position == 0 {
 		q.Position = start + 1
 	}
@@ -159,7 +165,9 @@ func (p *parser) clause(isValue bool) Query {
 		if err != nil || boost <= 0 {
 			p.fail(at, `a positive number must follow "^"`)
 		}
-		q = Boost(q, boost)
+		if q = Boost(q, boost); !isBoost(q.Boost) {
+			p.fail(at, boostRange)
+		}
 	}
 	return q
 }
@@ -192,7 +200,8 @@ func (p *parser) term(isValue bool) Query {
 		q = In(q.Text, p.clause(true))
 		p.fields--
 	case p.accept("~"):
-		at, digits := p.at-1, p.run("0123456789")
+		at := p.at - 1
+		digits := p.run("0123456789")
 		var err error
 		if q.Distance, err = strconv.Atoi(digits); digits == "" {
 			q.Distance = 1
@@ -332,3 +341,5 @@ func parseMeasure(text string, units map[string]float64) (float64, bool) {
 
 // isPlain reports whether q is a plain word, of which Match says how many must hold.
 func isPlain(q *Query) bool { return q.Op == OpWord || q.Op == OpPrefix || q.Op == OpFuzzy }
+
+func isMarked(q *Query) bool { return q.Op == OpRequired || q.Op == OpNot }

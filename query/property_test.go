@@ -25,7 +25,7 @@ var (
 // A world is an index and a reference that hold the same records.
 type world struct {
 	*generator
-	t   *testing.T
+	t   testing.TB
 	ix  *zonal.Index
 	ref *reference
 }
@@ -46,7 +46,7 @@ func eachWorld(t *testing.T, round func(w *world, isLarge bool)) {
 	}
 }
 
-func newWorld(t *testing.T, g *generator) *world {
+func newWorld(t testing.TB, g *generator) *world {
 	w := &world{generator: g, t: t, ix: zonal.InMemory(), ref: &reference{schema: g.schema(), records: map[string]*refRecord{}}}
 	t.Cleanup(func() { w.must(w.ix.Close()) })
 	var err error
@@ -124,10 +124,13 @@ type refHit struct {
 func (r *reference) matches(request query.Request) (hits []refHit) {
 	q := refQuery{reference: r, match: request.Match}
 	test := q.test(request.Query, refPlace{boost: 1})
-	score := q.scorer(request.Ranking)
+	score, lift := q.scorer(request.Ranking), r.lift(request.Signals)
+	if len(q.terms) == 0 && len(request.Signals) > 0 {
+		score = func(*refRecord) float64 { return 1 }
+	}
 	for _, record := range r.all() {
 		if test(&record.refObject) {
-			hits = append(hits, refHit{record, score(record)})
+			hits = append(hits, refHit{record, score(record) * lift(record)})
 		}
 	}
 	return hits
@@ -215,11 +218,24 @@ func (w *world) checkRanking(r query.Request, isLarge bool) {
 	}
 }
 
+func (w *world) checkPrinted(r query.Request) {
+	var again query.Request
+	text, err := json.Marshal(r)
+	w.must(cmp.Or(err, json.Unmarshal(text, &again)))
+	if diff := gocmp.Diff(w.search(r), w.search(again)); diff != "" {
+		w.fail(r, "-as built +read from JSON:\n%.3000s", diff)
+	}
+}
+
 // To search longer: go test ./query -run BruteForce -seed 1000 -rounds 500
 func TestSearchAgreesWithBruteForce(t *testing.T) {
 	eachWorld(t, func(w *world, isLarge bool) {
 		for range 70 {
-			w.checkRanking(w.request(!isLarge || w.chance(0.1)), isLarge)
+			r := w.request(!isLarge || w.chance(0.1))
+			if w.chance(0.2) { // the printed query must mean the same
+				w.checkPrinted(r)
+			}
+			w.checkRanking(r, isLarge)
 		}
 	})
 }

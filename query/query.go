@@ -3,9 +3,10 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,10 +15,32 @@ import (
 // Limits on a query.
 const (
 	MaxLength  = 64 << 10 // bytes of query syntax
-	MaxDepth   = 64       // levels of the tree
-	MaxClauses = 4096     // nodes of the tree, and words of its phrases
-	MaxValues  = 65_536   // values in one Equal or selection
+	MaxDepth   = 64       // levels of brackets, NOT and +
+	MaxClauses = 4096     // words and conditions, counting each word of a phrase
+	MaxValues  = 65_536   // whole values that one request compares
 )
+
+// checkSize refuses a tree that is larger than any that the limits allow, even one
+// that contains itself. Whatever walks a tree afterwards can trust its size.
+func (q *Query) checkSize() error {
+	budget := 16 * MaxClauses
+	return q.spend(&budget, 4*MaxDepth+1) // a bracket can make a field, a sequence, an OR and an AND
+}
+
+func (q *Query) spend(nodes *int, levels int) error {
+	if levels == 0 {
+		return mistake(q.Position, "a query nests at most %d levels deep", MaxDepth)
+	}
+	if *nodes--; *nodes < 0 {
+		return mistake(q.Position, "a query holds at most %d clauses", MaxClauses)
+	}
+	for i := range q.Children {
+		if err := q.Children[i].spend(nodes, levels-1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // An Op is the kind of a node of the query tree.
 type Op uint8
@@ -120,8 +143,13 @@ func Prefix(prefix string) Query { return Query{Op: OpPrefix, Text: prefix} }
 func Fuzzy(word string, edits int) Query { return Query{Op: OpFuzzy, Text: word, Distance: edits} }
 
 // In limits q to one field. For the name of an array of objects, all of q must
-// hold on one object.
-func In(field string, q Query) Query { return Query{Op: OpField, Text: field, Children: []Query{q}} }
+// hold on one object. Of the zero query, it is the zero query.
+func In(field string, q Query) Query {
+	if q.IsZero() {
+		return q
+	}
+	return Query{Op: OpField, Text: field, Children: []Query{q}}
+}
 
 // Exists matches the records that have a field.
 func Exists(field string) Query { return In(field, All()) }
@@ -171,7 +199,7 @@ func Near(field string, centre Point, metres float64) Query {
 
 // And matches what all of its parts do. It skips zero queries.
 func And(parts ...Query) Query {
-	if parts = withoutZeros(parts); len(parts) == 0 {
+	if parts = operands(OpAnd, parts); len(parts) == 0 {
 		return Query{}
 	}
 	return Query{Op: OpAnd, Children: parts}
@@ -179,9 +207,20 @@ func And(parts ...Query) Query {
 
 // Or matches what any of its parts does. It skips zero queries, and with no
 // other part matches nothing.
-func Or(parts ...Query) Query { return Query{Op: OpOr, Children: withoutZeros(parts)} }
+func Or(parts ...Query) Query { return Query{Op: OpOr, Children: operands(OpOr, parts)} }
 
-func withoutZeros(parts []Query) []Query { return slices.DeleteFunc(slices.Clone(parts), Query.IsZero) }
+// operands flattens, so that a query built up in a loop stays shallow.
+func operands(op Op, parts []Query) []Query {
+	flat := make([]Query, 0, len(parts))
+	for _, part := range parts {
+		if part.Op == op && part.Boost == 0 {
+			flat = append(flat, part.Children...)
+		} else if !part.IsZero() {
+			flat = append(flat, part)
+		}
+	}
+	return flat
+}
 
 // Not matches what q does not. Of the zero query, it is the zero query.
 func Not(q Query) Query {
@@ -193,12 +232,15 @@ func Not(q Query) Query {
 
 // Boost multiplies the weight of q's words by a positive factor.
 func Boost(q Query, factor float64) Query {
-	if q.Boost != 0 {
-		factor *= q.Boost
+	if !q.IsZero() { // a product of 0 must be refused, not taken for no boost
+		q.Boost = cmp.Or(factor*cmp.Or(q.Boost, 1), math.SmallestNonzeroFloat64)
 	}
-	q.Boost = factor
 	return q
 }
+
+const boostRange = "a boost lies between 1e-30 and 1e30"
+
+func isBoost(factor float64) bool { return factor >= 1e-30 && factor <= 1e30 }
 
 // An Error is a mistake in a query or request.
 type Error struct {

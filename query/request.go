@@ -77,8 +77,11 @@ const (
 	MatchAll Match = -1
 )
 
-// MarshalText writes "any", "all" or a number.
+// MarshalText writes "any", "all" or a number, and nothing for zero.
 func (m Match) MarshalText() ([]byte, error) {
+	if m == 0 {
+		return []byte{}, nil
+	}
 	return []byte(pick(m == MatchAny, "any", pick(m == MatchAll, "all", strconv.Itoa(int(m))))), nil
 }
 
@@ -140,7 +143,9 @@ func (s *Sort) UnmarshalText(text []byte) error {
 	*s = Sort{Field: string(text)}
 	if colon := strings.LastIndexByte(s.Field, ':'); colon >= 0 {
 		if direction := strings.ToLower(s.Field[colon+1:]); direction == "asc" || direction == "desc" {
-			s.Field, s.Descending = s.Field[:colon], direction == "desc"
+			if s.Field, s.Descending = s.Field[:colon], direction == "desc"; s.Field == ScoreField && !s.Descending {
+				return mistake(0, "sort %q: the score sorts only best first", text)
+			}
 		}
 	}
 	if field, arguments, isDistance := strings.Cut(s.Field, ":near("); isDistance {

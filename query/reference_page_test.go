@@ -1,0 +1,269 @@
+package query_test
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/zonalsearch/zonal/query"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+// lift returns the factor by which signals multiply a record's score.
+func (r *reference) lift(signals []query.Signal) func(*refRecord) float64 {
+	strengths := make([]func(*refRecord) float64, len(signals))
+	for i, signal := range signals {
+		strengths[i] = r.strength(signal)
+	}
+	return func(record *refRecord) float64 {
+		got, most := 1.0, 1.0
+		for i, signal := range signals {
+			got, most = got+cmp.Or(signal.Weight, 1)*strengths[i](record), most+cmp.Or(signal.Weight, 1)
+		}
+		return got / most
+	}
+}
+
+func (r *reference) strength(signal query.Signal) func(*refRecord) float64 {
+	half := map[string]float64{"20": 20, "12h": 43_200, "2d": 172_800, "30km": 30_000, "5mi": 8046.72}[signal.Half]
+	greatest := 0.0
+	for _, record := range r.all() {
+		for _, v := range record.values(signal.Field) {
+			greatest = max(greatest, v.number)
+		}
+	}
+	return func(record *refRecord) float64 {
+		v, ok := sortValue(record, query.Sort{Field: signal.Field, From: signal.From, Descending: signal.From == nil})
+		switch x := v.number; {
+		case !ok:
+			return 0
+		case signal.From != nil:
+			return 1 / (1 + x/cmp.Or(half, 10_000))
+		case r.schema.Fields[signal.Field].Type == zones.Date:
+			return 1 / (1 + math.Abs(float64(signal.Now.Unix())-x)/cmp.Or(half, 30*86_400))
+		case x <= 0:
+			return 0
+		case half > 0:
+			return x / (x + half)
+		default:
+			return math.Log(1+x) / math.Log(1+greatest)
+		}
+	}
+}
+
+// sortValue returns the value of a record that comes first in an order.
+func sortValue(record *refRecord, by query.Sort) (first refValue, ok bool) {
+	if by.Field == "id" {
+		return refValue{folded: record.id}, true
+	}
+	for _, v := range record.values(by.Field) {
+		if by.From != nil {
+			v = refValue{number: metresBetween(v.point, *by.From)}
+		}
+		if !ok || (compareValues(v, first) > 0) == by.Descending {
+			first, ok = v, true
+		}
+	}
+	return first, ok
+}
+
+func sortHits(hits []refHit, order []query.Sort) {
+	if len(order) == 0 {
+		order = []query.Sort{{Field: query.ScoreField}}
+	}
+	slices.SortFunc(hits, func(a, b refHit) int {
+		for _, by := range order {
+			x, hasX := sortValue(a.refRecord, by)
+			y, hasY := sortValue(b.refRecord, by)
+			c := compareValues(x, y)
+			switch {
+			case by.Field == query.ScoreField:
+				c = cmp.Compare(b.score, a.score)
+			case hasX != hasY:
+				c = cmp.Compare(worthIf(hasY), worthIf(hasX))
+			case by.Descending:
+				c = -c
+			}
+			if c != 0 {
+				return c
+			}
+		}
+		return strings.Compare(a.id, b.id)
+	})
+}
+
+// A refGroup is a value, or the id of a record that has none.
+type refGroup struct {
+	id, folded string
+	number     float64
+}
+
+func groupOf(record *refRecord, field string) refGroup {
+	if v, ok := sortValue(record, query.Sort{Field: field}); ok {
+		return refGroup{folded: v.folded, number: v.number}
+	}
+	return refGroup{id: record.id}
+}
+
+func (r *reference) isChosen(field, choice string, options query.Facet) func(refValue) bool {
+	if least, most, isRange := strings.Cut(choice, ".."); isRange {
+		return r.testValue(query.Query{Op: query.OpRange, Min: query.Bound{Value: least}, Max: query.Bound{Value: most, Excluded: true}}, field)
+	}
+	if options.Separator != "" {
+		return func(v refValue) bool { return strings.HasPrefix(v.folded+" > ", strings.ToLower(choice)+" > ") }
+	}
+	return r.testValue(query.Query{Op: query.OpWord, Text: choice}, field)
+}
+
+// selected returns the matches that pass every selection but one field's.
+func (r *reference) selected(matches []refHit, request query.Request, except string) []refHit {
+	matches = slices.Clone(matches)
+	for field, choices := range request.Select {
+		var tests []refTest
+		for _, choice := range choices {
+			tests = append(tests, anyValue(field, r.isChosen(field, choice, request.FacetOptions[field])))
+		}
+		if passes := atLeastOf(1, tests); field != except && len(choices) > 0 {
+			matches = slices.DeleteFunc(matches, func(m refHit) bool { return !passes(&m.refObject) })
+		}
+	}
+	return matches
+}
+
+// listing returns every hit of every page, in order.
+func (r *reference) listing(matches []refHit, request query.Request) []refHit {
+	hits := r.selected(matches, request, "")
+	sortHits(hits, request.Sort)
+	for _, id := range slices.Backward(request.Pin) {
+		if i := slices.IndexFunc(hits, func(h refHit) bool { return h.id == id }); i >= 0 {
+			pin := hits[i]
+			hits = slices.Insert(slices.Delete(hits, i, i+1), 0, pin)
+		}
+	}
+	seen := map[refGroup]bool{}
+	return slices.DeleteFunc(hits, func(h refHit) bool {
+		group := groupOf(h.refRecord, request.Group)
+		defer func() { seen[group] = true }()
+		return seen[group]
+	})
+}
+
+// speller shows a string as most records or objects write it.
+func (r *reference) speller(field string) func(refValue) string {
+	votes := map[string]map[string]int{}
+	for _, record := range r.all() {
+		voters := []*refObject{&record.refObject}
+		if parent, _, isNested := strings.Cut(field, "."); isNested {
+			voters = slices.DeleteFunc(slices.Clone(record.objects), func(o *refObject) bool { return o.name != parent })
+		}
+		for _, voter := range voters {
+			values := voter.values(field)
+			for i, v := range values {
+				if votes[v.folded] == nil {
+					votes[v.folded] = map[string]int{}
+				}
+				if slices.IndexFunc(values, func(other refValue) bool { return other.folded == v.folded }) == i {
+					votes[v.folded][v.written]++
+				}
+			}
+		}
+	}
+	return func(v refValue) string {
+		switch r.schema.Fields[field].Type {
+		case zones.Number:
+			return strconv.FormatFloat(v.number, 'f', -1, 64)
+		case zones.Date:
+			return time.Unix(int64(v.number), 0).UTC().Format(time.RFC3339)
+		case zones.Bool:
+			return v.written
+		}
+		tally := votes[v.folded]
+		return slices.MaxFunc(slices.Sorted(maps.Keys(tally)), func(a, b string) int { return tally[a] - tally[b] })
+	}
+}
+
+// A refBucket is a value, range or path of a facet.
+type refBucket struct {
+	value   refValue
+	members map[refGroup]bool
+}
+
+type refBuckets map[string]*refBucket
+
+func (b refBuckets) add(name string, value refValue, member refGroup) {
+	if b[name] == nil {
+		b[name] = &refBucket{value, map[refGroup]bool{}}
+	}
+	b[name].members[member] = true
+}
+
+func (r *reference) facet(matches []refHit, request query.Request, field string) (values []query.FacetValue, stats query.FacetStats) {
+	options, spell, buckets := request.FacetOptions[field], r.speller(field), refBuckets{}
+	var all []refValue
+	for _, m := range r.selected(matches, request, field) {
+		member := groupOf(m.refRecord, request.Group)
+		for _, v := range m.values(field) {
+			all = append(all, v)
+			words := " " + strings.NewReplacer("-", " ", ", ", " ").Replace(v.folded)
+			switch {
+			case len(options.Ranges) > 0:
+				for _, span := range options.Ranges {
+					if r.isChosen(field, span, options)(v) {
+						buckets.add(span, v, member)
+					}
+				}
+			case !strings.Contains(words, " "+strings.ToLower(options.Search)):
+			case options.Separator != "":
+				steps := strings.Split(v.written, " > ")
+				for n := range steps {
+					path := strings.Join(steps[:n+1], " > ")
+					buckets.add(path, r.value(field, path), member)
+				}
+			default:
+				buckets.add(spell(v), v, member)
+			}
+		}
+	}
+	if kind := r.schema.Fields[field].Type; len(all) > 0 && (kind == zones.Number || kind == zones.Date) {
+		stats.Min, stats.Max = spell(slices.MinFunc(all, compareValues)), spell(slices.MaxFunc(all, compareValues))
+	}
+	for _, span := range options.Ranges {
+		count := len(cmp.Or(buckets[span], &refBucket{}).members)
+		values = append(values, query.FacetValue{Value: span, Count: count, Selected: slices.Contains(request.Select[field], span)})
+	}
+	if len(options.Ranges) == 0 {
+		values = r.facetLevel(buckets, request, field, "", &stats)
+	}
+	return values, stats
+}
+
+// facetLevel lists the buckets right below a path, or all of them outside a tree.
+func (r *reference) facetLevel(buckets refBuckets, request query.Request, field, above string, stats *query.FacetStats) (values []query.FacetValue) {
+	options := request.FacetOptions[field]
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(buckets)), func(name string) bool {
+		step, isBelow := strings.CutPrefix(name, above)
+		return options.Separator != "" && (!isBelow || strings.Contains(step, ">"))
+	})
+	slices.SortFunc(names, func(a, b string) int {
+		return cmp.Or(len(buckets[b].members)-len(buckets[a].members), compareValues(buckets[a].value, buckets[b].value))
+	})
+	for i, name := range names {
+		v := query.FacetValue{Value: name, Count: len(buckets[name].members)}
+		v.Selected = slices.ContainsFunc(request.Select[field], func(choice string) bool {
+			return !strings.Contains(choice, "..") && r.comparer(field, choice)(buckets[name].value) == 0
+		})
+		if i >= cmp.Or(options.Limit, 100) && !v.Selected {
+			stats.Omitted++
+			continue
+		}
+		if options.Separator != "" {
+			v.Children = r.facetLevel(buckets, request, field, name+" > ", stats)
+		}
+		values = append(values, v)
+	}
+	return values
+}
