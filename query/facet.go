@@ -280,6 +280,7 @@ func (s *search) valueFacet(f *facet, counts []uint32, stats *FacetStats) []Face
 		}
 	}
 	slices.Sort(selected)
+	selected = slices.Compact(selected)
 	// A rank sorts by falling count, then by value. Ranks are trimmed as they come.
 	rankOf := func(value int) uint64 { return uint64(^counts[value])<<32 | uint64(value) }
 	ranks, cutoff, found := s.keys.Make(min(2*f.Limit+16, len(counts)) + len(selected))[:0], uint64(missing), 0
@@ -301,7 +302,7 @@ func (s *search) valueFacet(f *facet, counts []uint32, stats *FacetStats) []Face
 	}
 	trim()
 	stats.Omitted = found - len(ranks)
-	for _, value := range slices.Compact(selected) {
+	for _, value := range selected {
 		if counts[value] > 0 && rankOf(value) > cutoff && (wanted == nil || wanted(s.spelling(f, value))) {
 			ranks = append(ranks, rankOf(value))
 			stats.Omitted--
