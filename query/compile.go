@@ -143,7 +143,7 @@ func (s *search) isRepeat(a *Query, m *node, b *Query, n *node) bool {
 	case a.Op != OpFuzzy && (m.kind == matchWords || m.kind == matchPhrase):
 		return slices.EqualFunc(m.lexemes, n.lexemes, s.sameLexeme)
 	}
-	return isPlain(a) && a.Distance == b.Distance && strings.EqualFold(a.Text, b.Text) && (a.Text == b.Text || m.reach.name != idColumn)
+	return isPlain(a) && (a.Op != OpFuzzy || a.Distance == b.Distance) && strings.EqualFold(a.Text, b.Text) && (a.Text == b.Text || m.reach.name != idColumn)
 }
 
 func (s *search) compileField(q *Query, in setting) (*node, error) {
@@ -180,7 +180,9 @@ func holdsOnNothing(n *node) bool {
 	return false
 }
 
-func namesField(q Query) bool { return q.Op == OpField || slices.ContainsFunc(q.Children, namesField) }
+func namesField(q Query) bool {
+	return q.Op == OpField || (q.Op > OpField && slices.ContainsFunc(q.Children, namesField))
+}
 
 // loosen returns a condition that holds for a record whenever n holds on one of its objects.
 func (s *search) loosen(n *node) *node {
@@ -266,7 +268,11 @@ func (s *search) compileLeaf(q *Query, in setting) (*node, error) {
 		}
 		lexemes[i] = s.lexeme(l)
 	}
-	n := s.phrase(in.reach(), q.Distance, lexemes...)
+	slop := 0
+	if q.Op == OpPhrase {
+		slop = q.Distance
+	}
+	n := s.phrase(in.reach(), slop, lexemes...)
 	if in.excluded {
 		return n, nil
 	}

@@ -269,7 +269,8 @@ func (f *field) parseRange(text string) (span, error) {
 // selection compiles one field's entry in a request's Select.
 func (s *search) selection(f *field, values []string, separator string) (*node, error) {
 	var whole []string
-	var parts []*node
+	var ranges []span
+	var paths map[string]bool
 	for _, value := range values {
 		switch {
 		case f.isOrdered() && strings.Contains(value, rangeMark):
@@ -277,20 +278,32 @@ func (s *search) selection(f *field, values []string, separator string) (*node, 
 			if err != nil {
 				return nil, err
 			}
-			parts = append(parts, s.values(f, nil, sp))
-		case separator != "" && f.Type != "" && f.isString() && len(values) <= MaxClauses:
-			path := splitPath(string(zones.AppendStringKey(nil, []byte(value))[1:]), separator)
-			parts = append(parts, s.values(f, func(key zones.Key) bool {
-				other := splitPath(string(key[1:]), separator)
-				return len(other) >= len(path) && slices.Equal(other[:len(path)], path)
-			}, f.typeSpan()))
+			ranges = append(ranges, sp)
+		case separator != "" && f.HasValues() && f.isString():
+			if paths == nil {
+				paths = map[string]bool{}
+			}
+			paths[pathKey(splitPath(value, separator))] = true
 		default:
 			whole = append(whole, value)
 		}
 	}
+	s.valueCount += len(values) - len(whole)
 	n, err := s.equal(f, whole, 0)
 	if err != nil {
 		return nil, err
 	}
-	return s.anyOf(append(parts, n)...), nil
+	if paths == nil {
+		return s.anyOf(s.values(f, nil, ranges...), n), nil
+	}
+	separator = strings.ToLower(separator) // as the keys are
+	return s.values(f, func(key zones.Key) bool {
+		steps := splitPath(string(key[1:]), separator)
+		for n := range steps {
+			if paths[pathKey(steps[:n+1])] {
+				return true
+			}
+		}
+		return false
+	}, f.typeSpan()), nil
 }

@@ -2,6 +2,8 @@ package query
 
 import (
 	"encoding/base64"
+	"encoding/binary"
+	"math"
 	"slices"
 	"strings"
 
@@ -28,19 +30,34 @@ type cursor struct {
 	Boosts      map[string]float64 `json:"b,omitempty"`
 }
 
+const maxCursorBytes = 1 << 20
+
 var errBadCursor = &Error{Cause: "the cursor is not the Next of a page of this search"}
 
 func (s *search) readCursor(text string) error {
 	if text == "" {
 		return nil
 	}
+	if len(text) > maxCursorBytes {
+		return errBadCursor
+	}
 	data, err := base64.RawURLEncoding.DecodeString(text)
-	c := &s.resumed
-	if err != nil || len(data) > 4*MaxLength || json.Unmarshal(data, c) != nil ||
-		c.Pins < 0 || c.Records < 0 || c.WeightSum < 0 || slices.ContainsFunc(c.Holders, func(n int) bool { return n < 0 }) {
+	if err != nil || json.Unmarshal(data, &s.resumed) != nil || !s.resumed.isPlausible() {
 		return errBadCursor
 	}
 	return nil
+}
+
+// isPlausible reports whether the statistics, which anyone can forge, give finite scores.
+func (c *cursor) isPlausible() bool {
+	isOrdinary := func(x float64) bool { return x >= 1e-60 && x <= 1e60 }
+	for _, mean := range c.MeanLengths {
+		if !isOrdinary(mean) {
+			return false
+		}
+	}
+	return c.Pins >= 0 && c.Records >= 0 && (c.WeightSum == 0 || isOrdinary(c.WeightSum)) &&
+		!slices.ContainsFunc(c.Holders, func(n int) bool { return n < 0 })
 }
 
 // checkCursor holds the cursor to the compiled request.
@@ -67,7 +84,28 @@ func (s *search) fingerprint(r *Request) uint32 {
 	}
 	for _, k := range s.order {
 		s.key = append(append(s.key, k.field.name...), pick(k.descending, "<", ">")...)
+		if k.from != nil {
+			s.key = appendFloats(s.key, k.from.Lat, k.from.Lon)
+		}
 	}
+	for _, g := range s.signals {
+		s.key = appendFloats(append(s.key, g.key.field.name...), g.weight, g.half)
+	}
+	for _, id := range r.Pin {
+		s.key = append(append(s.key, id...), 0)
+	}
+	ranking := &r.Ranking
+	for _, name := range [...]string{r.Group, string(ranking.Model), string(ranking.TF), string(ranking.IDF), string(ranking.Similarity)} {
+		s.key = append(s.key, name...)
+	}
+	s.key = appendFloats(s.key, s.formula.Blend, s.formula.Saturation)
+	var settings uint64 // a sum, as a map has no order
+	for _, byZone := range [...]map[string]float64{ranking.Weights, ranking.LengthNorms} {
+		for name, value := range byZone {
+			settings += xxh3.HashStringSeed(name, math.Float64bits(value))
+		}
+	}
+	s.key = binary.LittleEndian.AppendUint64(s.key, settings)
 	if r.Text == "" { // what Text scores may change with the records
 		for _, t := range s.terms {
 			s.key = append(s.key, t.label...)
@@ -76,7 +114,20 @@ func (s *search) fingerprint(r *Request) uint32 {
 	return uint32(xxh3.Hash(s.key))
 }
 
+func appendFloats(dst []byte, values ...float64) []byte {
+	for _, v := range values {
+		dst = binary.LittleEndian.AppendUint64(dst, math.Float64bits(v))
+	}
+	return dst
+}
+
 func (s *search) writeCursor(r *Request, last *found) (string, error) {
+	if s.formula.NeedsLength() && !s.order[0].byScore { // later pages may score zones that this one has not
+		for i := range s.snapshot.Segments {
+			s.enter(i)
+			s.openScorer()
+		}
+	}
 	c := &s.issued
 	*c = cursor{Request: s.fingerprint(r), Pins: len(r.Pin), Keys: last.keys, Text: s.textChoices, Boosts: s.boosts}
 	if last.pin > 0 {

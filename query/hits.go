@@ -2,6 +2,7 @@ package query
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/zonalsearch/zonal/zones"
@@ -96,6 +97,9 @@ func (s *search) checkFields(names []string) error {
 		}
 		if err != nil {
 			return err
+		}
+		if f.isID {
+			f.name = cmp.Or(s.snapshot.Schema.ID, f.name)
 		}
 		s.shownFields = append(s.shownFields, f.name)
 	}

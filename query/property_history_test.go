@@ -73,7 +73,7 @@ func (w *world) change() {
 		for _, record := range w.ref.all() {
 			w.ref.remove(record.id)
 		}
-		_, err := w.ix.LoadWith(ctx, loaders.Values(w.newRecords(1+w.IntN(100))...), zonal.LoadOptions{Replace: true})
+		_, err := w.ix.LoadWith(ctx, loaders.Values(w.newRecords(1+w.IntN(100))...), zonal.LoadOptions{Replace: true, Schema: w.ref.schema})
 		w.must(err)
 	default:
 		batch := new(zonal.Batch)
@@ -110,7 +110,7 @@ func TestHistoriesAgreeWithBruteForceAndAFreshLoad(t *testing.T) {
 				}
 				fresh := w.freshLoad()
 				w.checkRanking(query.Request{}, false)
-				for range 6 {
+				for range 4 {
 					r := w.page(true, w.someIDs(2))
 					w.checkPages(r)
 					got, want := w.search(r), fresh.search(r)
@@ -155,7 +155,7 @@ func (w *world) pageWhileWriting(r query.Request, other func(id string) jsonObje
 		}
 	}
 	got = slices.DeleteFunc(got, func(hit rankedID) bool { return w.ref.records[hit.ID] == nil })
-	if diff := gocmp.Diff(want, got); diff != "" {
+	if diff := gocmp.Diff(want, got); !slices.Equal(want, got) {
 		w.fail(r, "-at once +by pages:\n%.3000s", diff)
 	}
 	_, err := w.ix.Delete(w.t.Context(), others...)

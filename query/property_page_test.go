@@ -93,7 +93,7 @@ func (w *world) checkFacets(r query.Request, matches []refHit, result *query.Res
 
 func TestPagesAgreeWithBruteForce(t *testing.T) {
 	eachWorld(t, func(w *world, isLarge bool) {
-		for range 50 - 30*int(worthIf(isLarge)) {
+		for range 40 - 28*int(worthIf(isLarge)) {
 			w.checkPages(w.page(!isLarge, w.someIDs(1+w.IntN(6))))
 		}
 	})

@@ -25,9 +25,10 @@ type reference struct {
 	schema   *zones.Schema
 	analyzer *zones.Analyzer
 	records  map[string]*refRecord
-	// list and words are made from the records when needed.
+	// These are made from the records when needed.
 	list  []*refRecord
 	words map[string]string
+	dfs   map[string]float64
 }
 
 type refRecord struct {
@@ -89,12 +90,13 @@ func (r *reference) put(source jsonObject) {
 		}
 		f.norm = math.Sqrt(f.norm)
 	}
-	r.records[record.id], r.list, r.words = record, nil, nil
+	r.remove(record.id)
+	r.records[record.id] = record
 }
 
 func (r *reference) remove(id string) {
 	delete(r.records, id)
-	r.list, r.words = nil, nil
+	r.list, r.words, r.dfs = nil, nil, nil
 }
 
 func termCounts(fields ...*refField) map[string]int {

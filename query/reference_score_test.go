@@ -66,10 +66,10 @@ func startsPhrase(tokens []zones.Token, words []refWord, slop int) bool {
 func (r *refQuery) testWords(q query.Query, in refPlace) refTest {
 	words := r.leafWords(q)
 	inZone := func(f *refField) bool {
-		for v := 0; v < len(f.values) && len(words) > 0; v++ {
+		for v := 0; v < len(f.values) && len(words) > 0 && in.covers(f.name); v++ {
 			for i := range f.values[v].tokens {
 				if startsPhrase(f.values[v].tokens[i:], words, q.Distance) {
-					return in.covers(f.name)
+					return true
 				}
 			}
 		}
@@ -124,6 +124,18 @@ func (w refWord) isIn(record *refRecord) bool {
 	return false
 }
 
+func (r *reference) df(word refWord) float64 {
+	if r.dfs == nil {
+		r.dfs = map[string]float64{}
+	}
+	if _, isKnown := r.dfs[word.name]; !isKnown {
+		for _, record := range r.all() {
+			r.dfs[word.name] += worthIf(word.isIn(record))
+		}
+	}
+	return r.dfs[word.name]
+}
+
 // refStatistics are what a score takes from the collection. Terms in no record are left out.
 type refStatistics struct {
 	*reference
@@ -136,11 +148,7 @@ type refStatistics struct {
 func (r *refQuery) scorer(ranking weights.Ranking) func(*refRecord) float64 {
 	s := refStatistics{reference: r.reference, ranking: ranking, n: float64(len(r.records))}
 	for _, t := range r.terms {
-		df := 0.0
-		for _, record := range r.all() {
-			df += worthIf(t.word.isIn(record))
-		}
-		if df > 0 {
+		if df := r.df(t.word); df > 0 {
 			s.terms, s.df = append(s.terms, t), append(s.df, df)
 		}
 	}

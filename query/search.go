@@ -75,9 +75,8 @@ func (s *search) answer(r *Request, result *Result) error {
 	} else {
 		s.weighTerms(r.Explain)
 	}
-	pins := s.findPins(r.Pin, c.pinnedUnselected)
-	shownPins := slices.DeleteFunc(slices.Clone(pins), func(pin found) bool { return !s.holdsFor(c.pinned, pin) })
-	shownPins = s.onePerGroup(shownPins)
+	pins := s.passing(c.pinnedUnselected, s.findPins(r.Pin))
+	shownPins := s.onePerGroup(s.passing(c.pinned, pins))
 	if s.groups != nil && s.resumed.Keys != nil && wanted > 0 {
 		s.collector.marking = true
 		s.searchSegments(&Request{NoTotal: true}, c, pins, nil, 1)
@@ -136,39 +135,6 @@ func (s *search) compileRequest(r *Request, result *Result) (c conditions, err e
 		return c, err
 	}
 	return c, cmp.Or(s.checkCursor(r), s.checkFields(r.Fields))
-}
-
-// findPins returns, once each, the pinned records that pass a condition.
-func (s *search) findPins(ids []string, condition *node) []found {
-	var pins []found
-	for i, id := range ids {
-		if segment, doc, ok := s.snapshot.Find(id); ok && slices.Index(ids, id) == i {
-			if pin := (found{segment: slices.Index(s.snapshot.Segments, segment), doc: doc, pin: i + 1}); s.holdsFor(condition, pin) {
-				pins = append(pins, pin)
-			}
-		}
-	}
-	return pins
-}
-
-func (s *search) holdsFor(n *node, record found) bool {
-	s.enter(record.segment)
-	s.mask = window.Bits{}
-	s.mask.Add(record.doc)
-	return s.open(n, false).keep(int(record.doc>>window.Shift), &s.mask, true)
-}
-
-// onePerGroup keeps the first pin of each group, and gives it the group's place.
-func (s *search) onePerGroup(pins []found) []found {
-	return slices.DeleteFunc(pins, func(pin found) bool {
-		if s.groups == nil {
-			return false
-		}
-		group := s.groups.in(pin.segment, pin.doc)
-		isRepeat := s.groups.shown[group]
-		s.groups.shown[group] = true
-		return isRepeat
-	})
 }
 
 // searchSegments counts facets, leaves the first wanted hits in s.page, and returns the total.
@@ -237,18 +203,6 @@ func (s *search) matchSegment(c conditions, pins []found, withFacets bool) windo
 		}
 	}
 	return s.countFacets(matches, withFacets)
-}
-
-func (s *search) withoutPins(matches window.Set, pins []found) window.Set {
-	if len(pins) > 0 {
-		matches = s.sets.Copy(matches...) // facets still read the original
-	}
-	for _, pin := range pins {
-		if pin.segment == s.segmentNumber {
-			matches[pin.doc>>window.Shift].Remove(pin.doc)
-		}
-	}
-	return matches
 }
 
 // openCollector sets the collector to take the hits that lie after the cursor

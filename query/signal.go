@@ -55,7 +55,9 @@ func (s *search) scaleSignal(g *signal, given Signal) error {
 	case f.Type == zones.Date:
 		g.half, ok = parseMeasure(cmp.Or(given.Half, "30d"), secondsIn)
 		g.origin, example = float64(cmp.Or(given.Now, time.Now()).Unix()), "30d"
-	case f.Type != zones.Number && (f.Type != "" || f.isID):
+	case f.Type == "" && !f.isID: // the index has seen no field yet
+		return nil
+	case f.Type != zones.Number:
 		return mistake(0, "signal %q: the field must hold numbers, dates or points", given.Field)
 	case given.Half == "":
 		g.origin = math.Log1p(s.greatest(&g.key))
@@ -105,7 +107,7 @@ func (g *signal) of(doc uint32) float64 {
 	case g.half > 0:
 		return x / (x + g.half)
 	default:
-		return min(math.Log1p(x)/g.origin, 1)
+		return min(math.Log1p(x)/max(g.origin, 0), 1)
 	}
 }
 
