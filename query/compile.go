@@ -36,6 +36,9 @@ func (s *search) compile(q *Query, in setting) (*node, error) {
 		in.isSized = true
 	}
 	if q.Op < OpField {
+		if s.cancelled() { // a leaf may walk a whole dictionary
+			return nil, s.ctx.Err()
+		}
 		if s.clauses++; s.clauses > MaxClauses {
 			return nil, mistake(q.Position, "a query holds at most %d clauses", MaxClauses)
 		}
