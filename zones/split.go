@@ -96,7 +96,7 @@ func (s *Splitter) Split(record []byte) ([]Value, error) {
 	if err := s.members(&s.root, 0, false); err != nil {
 		return nil, syntaxError(err)
 	}
-	if rest := bytes.TrimSpace(record[s.decoder.InputOffset():]); len(rest) > 0 {
+	if rest := bytes.Trim(record[s.decoder.InputOffset():], " \t\r\n"); len(rest) > 0 {
 		return nil, fmt.Errorf("invalid JSON: text after the record: %.20q", rest)
 	}
 	return s.values, nil

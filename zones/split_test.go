@@ -47,6 +47,7 @@ func TestBadRecordsAreRefusedWithTheirCause(t *testing.T) {
 		`{"a": `:            "ends too early",
 		`[1]`:               "must be a JSON object",
 		`{"a": 1} x`:        "text after the record",
+		"{}\u00a0":          "text after the record",
 		`{"a": 01}`:         "invalid JSON",
 		`{"a": 1, "a": 2}`:  "duplicate",
 		"{\"a\": \"\xe9\"}": "UTF-8",
