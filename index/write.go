@@ -64,7 +64,7 @@ func (s *Store) Load(ctx context.Context, source loaders.Source, options LoadOpt
 	defer s.endTurn()
 	var report Report
 	err := s.transact(ctx, options, func(t *transaction) error {
-		t.mayNumber = len(t.segments) == 0 && !t.rebuilding
+		t.mayNumber = !t.rebuilding && len(t.segments) == 0 // during a rebuild, workers already change the segments
 		t.summary = &report
 		return t.addAll(ctx, source, &report)
 	})
