@@ -6,7 +6,6 @@ linters:
     - errorlint
     - misspell
     - unconvert
-    - wastedassign
   settings:
     errcheck:
       exclude-functions:

@@ -117,6 +117,13 @@ func (c *Column) First(doc uint32) int {
 	return -1
 }
 
+// Prefetch starts to fetch what [Column.First] reads.
+func (c *Column) Prefetch(doc uint32) {
+	if c.IsFlat() {
+		c.ordinals.Prefetch(int(doc))
+	}
+}
+
 // Counters returns how many counters [Column.Count] needs.
 func (c *Column) Counters() int { return 1 + c.Values.Len() + c.sets }
 

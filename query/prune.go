@@ -136,11 +136,7 @@ func (s *search) scoreBest(w int, mask *window.Bits) {
 	const smallBatch = 8
 	p := &s.pruner
 	if few := mask.Few(&s.docs, smallBatch); few != nil {
-		for _, doc := range few {
-			for _, zone := range s.scorer.zones {
-				zone.Prefetch(uint32(w)<<window.Shift | uint32(doc))
-			}
-		}
+		s.prefetchRecords(w, few)
 		p.waiting, p.waitingWindow, p.isWaiting = *mask, w, true
 		return
 	}
@@ -161,6 +157,17 @@ func (s *search) scoreBest(w int, mask *window.Bits) {
 	}
 }
 
+// prefetchRecords starts to fetch what scoring and collecting read of some records.
+func (s *search) prefetchRecords(w int, docs []uint16) {
+	ids := s.order[len(s.order)-1].column
+	for _, doc := range docs {
+		for _, zone := range s.scorer.zones {
+			zone.Prefetch(uint32(w)<<window.Shift | uint32(doc))
+		}
+		ids.Prefetch(uint32(w)<<window.Shift | uint32(doc))
+	}
+}
+
 func (s *search) offerWaiting() {
 	if p := &s.pruner; p.isWaiting {
 		p.isWaiting = false
@@ -174,9 +181,16 @@ func (s *search) offer(w int, mask *window.Bits, filter *matcher, needsTerm bool
 		return
 	}
 	docs := mask.List(&s.docs)
+	if mask != &s.pruner.waiting && len(docs) <= 32 { // in a larger batch the reads overlap by themselves
+		s.prefetchRecords(w, docs)
+	}
 	scores, hasTerm := s.score(w, mask, docs)
+	least := math.Inf(-1)
+	if s.order[0].byScore {
+		least = s.collector.threshold()
+	}
 	for i, doc := range docs {
-		if hasTerm[i] || !needsTerm {
+		if scores[i] >= least && (hasTerm[i] || !needsTerm) {
 			s.collector.offer(uint32(w)<<window.Shift|uint32(doc), scores[i])
 		}
 	}

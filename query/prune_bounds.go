@@ -101,7 +101,7 @@ func (s *search) formTeams() {
 		l := &lists[i]
 		sameTerm := i > 0 && lists[i-1].term == l.term
 		sameZone := sameTerm && lists[i-1].norms == l.norms
-		if !sameZone && !(sameTerm && s.formula.Saturates) {
+		if joins := sameZone || (sameTerm && s.formula.Saturates); !joins {
 			p.teams = append(p.teams, team{start: i})
 		}
 		p.teams[len(p.teams)-1].end = i + 1

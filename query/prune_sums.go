@@ -200,9 +200,12 @@ func (s *search) addBlock(sums *window.Bounds, b *block, scale float64, w int, m
 		if passed == nil {
 			return
 		}
-		if !list.Dense || passed.Count() < window.Size/16 {
-			addWithin(sums, list, b, table, passed)
+		if few = passed.Few(&s.sieve.docs, int(b.Count)/searchCost); few == nil && !list.Dense {
+			addWithin(sums, list.Entries(&b.Block), table, passed)
 			return
+		}
+		if few != nil && list.Dense && len(few) > window.Size/32 {
+			few = nil // adding the whole block is quicker, and bounds no worse than its words do
 		}
 	}
 	switch {
@@ -213,7 +216,7 @@ func (s *search) addBlock(sums *window.Bounds, b *block, scale float64, w int, m
 		for _, doc := range few {
 			sums.Add(uint32(doc), table[levels.At(uint32(doc))])
 		}
-	case few == nil || len(few)*searchCost >= int(b.Count):
+	case few == nil || len(few)*searchCost > int(b.Count):
 		sums.AddEntries(list.Entries(&b.Block), table)
 	default:
 		entries := list.Entries(&b.Block)
@@ -225,17 +228,9 @@ func (s *search) addBlock(sums *window.Bounds, b *block, scale float64, w int, m
 	}
 }
 
-// addWithin adds a block's bounds for the records of mask alone.
-func addWithin(sums *window.Bounds, list *openList, b *block, table *window.Table, mask *window.Bits) {
-	if list.Dense {
-		levels := list.Levels(&b.Block)
-		for doc := range mask.All() {
-			sums.Add(doc, table[levels.At(doc)])
-		}
-		return
-	}
-	for _, entry := range list.Entries(&b.Block) {
-		doc := uint32(entry >> 4)
-		sums.Add(doc, table[entry&15]&mask.Ones(doc))
+// addWithin adds the bounds of entries for the records of mask alone.
+func addWithin(sums *window.Bounds, entries []uint16, table *window.Table, mask *window.Bits) {
+	for _, entry := range entries {
+		sums.Add(uint32(entry>>4), table[entry&15]&mask.Ones(uint32(entry>>4)))
 	}
 }

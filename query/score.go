@@ -135,7 +135,16 @@ func (s *search) score(w int, mask *window.Bits, docs []uint16) (scores []float6
 	for _, i := range s.blocksInOrder(w) {
 		b := &s.blocks[i]
 		l := &c.lists[int(b.list)-c.first]
+		passed := mask
+		if l.gate != nil {
+			if passed = s.passGate(l, w, mask, true); passed == nil {
+				continue
+			}
+		}
 		places := s.lists[b.list].Locate(&b.Block, mask, docs, &s.places)
+		if l.gate != nil {
+			places = slices.DeleteFunc(places, func(m index.Place) bool { return !passed.Has(uint32(docs[m.Index])) })
+		}
 		if len(places) == 0 {
 			continue
 		}
@@ -143,9 +152,9 @@ func (s *search) score(w int, mask *window.Bits, docs []uint16) (scores []float6
 			s.endRun(last, l, termSums, base, docs)
 		}
 		if last = l; l.competes {
-			s.scoreBlock(b, l, mask, docs, places, c.zoneBest)
+			s.scoreBlock(b, l, docs, places, c.zoneBest)
 		} else {
-			s.scoreBlock(b, l, mask, docs, places, termSums)
+			s.scoreBlock(b, l, docs, places, termSums)
 		}
 	}
 	if last != nil {
@@ -203,17 +212,16 @@ func (s *search) endRun(l, next *scoredList, termSums []float64, base uint32, do
 
 // scoreBlock adds what a block gives the records at places to sums, or where its
 // list competes with other variants, keeps the best.
-func (s *search) scoreBlock(b *block, l *scoredList, mask *window.Bits, docs []uint16, places []index.Place, sums []float64) {
+func (s *search) scoreBlock(b *block, l *scoredList, docs []uint16, places []index.Place, sums []float64) {
 	c, list := &s.scorer, &s.lists[b.list]
 	base, term, formula := b.Window<<window.Shift, &s.weighed[l.term], &s.formula
-	if l.gate != nil {
-		passed := s.passGate(l, int(b.Window), mask, true)
-		places = slices.DeleteFunc(places, func(m index.Place) bool { return passed == nil || !passed.Has(uint32(docs[m.Index])) })
-	}
 	for _, m := range places {
 		doc := base | uint32(docs[m.Index])
 		inverseNorm, length := l.norms.InverseNorm(doc), 0
 		tf := weights.Frequency(m.Level, inverseNorm)
+		if !b.HasRepeats {
+			tf = 1
+		}
 		if tf == 0 || list.forms != nil {
 			rank, _ := list.Find(&b.Block, doc)
 			if tf = list.frequency(&b.Block, rank); tf == 0 {

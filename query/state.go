@@ -105,7 +105,7 @@ type segmentMemory struct {
 
 type resetter interface{ Reset() }
 
-func (m *segmentMemory) reset() {
+func (m *segmentMemory) closeSegment() {
 	for _, slab := range [...]resetter{
 		&m.keys, &m.links, &m.matchers, &m.matcherLists, &m.phraseSlab, &m.phraseZones, &m.chainSlab, &m.listCopies, &m.scoredCopies,
 	} {
@@ -113,13 +113,13 @@ func (m *segmentMemory) reset() {
 	}
 }
 
-func (m *memory) reset() {
+func (m *memory) reclaim() {
 	for _, slab := range [...]resetter{
 		&m.nodes, &m.children, &m.fields, &m.variants, &m.sourceSlab, &m.ints, &m.numbers, &m.bytes, &m.byteLists, &m.sets, &m.setLists,
 	} {
 		slab.Reset()
 	}
-	m.segmentMemory.reset()
+	m.closeSegment()
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}
@@ -153,7 +153,7 @@ func (s *search) release() {
 	s.order, s.signals, s.choices, s.facets = s.order[:0], s.signals[:0], s.choices[:0], s.facets[:0]
 	s.lookups, s.page = s.lookups[:0], s.page[:0]
 	s.reader.Forget()
-	s.memory.reset()
+	s.reclaim()
 	searches.Put(s)
 }
 
@@ -173,5 +173,5 @@ func (s *search) cancelled() bool {
 func (s *search) enter(number int) {
 	s.segment, s.segmentNumber = s.snapshot.Segments[number], number
 	s.lists, s.blocks, s.phrases = s.lists[:0], append(s.blocks[:0], block{}), s.phrases[:0]
-	s.segmentMemory.reset()
+	s.closeSegment()
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
+
+	"github.com/zonalsearch/zonal/internal/window"
 )
 
 // A Writer appends bit fields to Bytes.
@@ -78,6 +80,9 @@ func (p *Ints) At(i int) int {
 	return int(binary.LittleEndian.Uint64(p.data[bit>>3:]) >> (bit & 7) & p.mask)
 }
 
+// Prefetch starts to fetch the integer at an index.
+func (p *Ints) Prefetch(i int) { window.Prefetch(p.data[uint(i)*p.width>>3:][:1]) }
+
 // Tally adds one to counts[p.At(base+i)] for each i of indexes.
 func (p *Ints) Tally(counts []uint32, base int, indexes []uint16) {
 	data, width, mask := p.data, p.width, p.mask
@@ -104,18 +109,14 @@ func (p *Ints) Search(n, v int) int {
 type Reader []byte
 
 // Int reads a variable-byte integer.
-func (r *Reader) Int() int {
-	if first := (*r)[0]; first < 0x80 {
-		*r = (*r)[1:]
-		return int(first)
+func (r *Reader) Int() (v int) {
+	b := *r
+	for i, shift := 0, uint(0); ; i, shift = i+1, shift+7 {
+		if v |= int(b[i]&0x7f) << (shift & 63); b[i] < 0x80 {
+			*r = b[i+1:]
+			return v
+		}
 	}
-	return r.longInt()
-}
-
-func (r *Reader) longInt() int {
-	v, n := binary.Uvarint(*r)
-	*r = (*r)[n-1:][1:] // n < 1 means a broken integer, and must not pass
-	return int(v)
 }
 
 // Bytes reads n bytes.
