@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"math/bits"
 
 	"github.com/zonalsearch/zonal/internal/checked"
 	"github.com/zonalsearch/zonal/internal/dict"
@@ -115,6 +116,21 @@ func (c *Column) First(doc uint32) int {
 		return c.Ordinal(start)
 	}
 	return -1
+}
+
+// KeepBetween keeps in mask, whose window starts at base, the records of a flat
+// column whose value lies from one ordinal up to another.
+func (c *Column) KeepBetween(mask *window.Bits, base uint32, from, to int) {
+	ordinals := c.ordinals
+	for i, word := range mask {
+		var kept uint64
+		for first := int(base) + i<<6; word != 0; word &= word - 1 {
+			bit := bits.TrailingZeros64(word) & 63
+			ordinal := ordinals.At(first+bit) - 1
+			kept |= uint64((ordinal-to)&^(ordinal-from)) >> 63 << bit // no branch to mispredict
+		}
+		mask[i] = kept
+	}
 }
 
 // Prefetch starts to fetch what [Column.First] reads.

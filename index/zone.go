@@ -36,10 +36,13 @@ func (z *Zone) InverseNorm(doc uint32) float32 {
 	return z.norms[row]
 }
 
-// Prefetch starts to fetch the norm of a record.
-func (z *Zone) Prefetch(doc uint32) {
-	if z.rows == nil {
-		window.Prefetch(packed.Raw(z.norms[doc : doc+1]))
+// Prefetch starts to fetch the norm of a record, and perhaps its length.
+func (z *Zone) Prefetch(doc uint32, withLength bool) {
+	if z.rows != nil {
+		return
+	}
+	if window.Prefetch(packed.Raw(z.norms[doc : doc+1])); withLength {
+		z.lengths.Prefetch(int(doc))
 	}
 }
 

@@ -92,7 +92,10 @@ func (m *matcher) keepValues(w int, mask *window.Bits, exact bool) bool {
 		if !exact {
 			return true
 		}
-		const checkCost = 3 // in records listed
+		checkCost := 4 // in records listed
+		if v.column.IsFlat() && len(v.edges) == 2 {
+			checkCost = 1
+		}
 		n := mask.Count()
 		if v.checked += n; (v.checked+n*min(m.s.segment.Windows(), 8))*checkCost > m.cost || n == window.Size {
 			m.list()
@@ -101,13 +104,13 @@ func (m *matcher) keepValues(w int, mask *window.Bits, exact bool) bool {
 	if v.listed != nil {
 		return mask.And(&v.listed[w])
 	}
-	base, isSimple := uint32(w)<<window.Shift, v.column.IsFlat() && len(v.edges) == 2
+	base := uint32(w) << window.Shift
+	if v.column.IsFlat() && len(v.edges) == 2 {
+		v.column.KeepBetween(mask, base, v.edges[0], v.edges[1])
+		return mask.Any()
+	}
 	for doc := range mask.All() {
-		if isSimple {
-			if uint(v.column.First(base|doc)-v.edges[0]) >= uint(v.edges[1]-v.edges[0]) {
-				mask.Remove(doc)
-			}
-		} else if !v.holds(base|doc, allObjects) {
+		if !v.holds(base|doc, allObjects) {
 			mask.Remove(doc)
 		}
 	}

@@ -162,7 +162,7 @@ func (s *search) prefetchRecords(w int, docs []uint16) {
 	ids := s.order[len(s.order)-1].column
 	for _, doc := range docs {
 		for _, zone := range s.scorer.zones {
-			zone.Prefetch(uint32(w)<<window.Shift | uint32(doc))
+			zone.Prefetch(uint32(w)<<window.Shift|uint32(doc), s.formula.NeedsLength())
 		}
 		ids.Prefetch(uint32(w)<<window.Shift | uint32(doc))
 	}

@@ -51,7 +51,7 @@ func (s *search) linkBounded() {
 		for _, list := range s.lists[c.first+t.start : c.first+t.end] {
 			postings += list.Count
 		}
-		weight := s.saturate(t.start, p.bounded(t.start).bounds[weights.Levels/2]) / float32(postings)
+		weight := s.saturate(t.start, p.lists[p.boundsOf[t.start]].bounds[weights.Levels/2]) / float32(postings)
 		order[i] = uint64(math.Float32bits(weight))<<32 | uint64(i)
 	}
 	slices.Sort(order)
@@ -68,8 +68,11 @@ func (s *search) linkTeam(t *team) {
 		sums = p.windows
 	}
 	for i := t.start; i < t.end; i++ {
-		bounds, blocks := &p.bounded(i).bounds, s.link(&c.chains, c.first+i)
+		bounds, blocks := &p.lists[p.boundsOf[i]].bounds, s.link(&c.chains, c.first+i)
 		for j := range blocks {
+			if s.formula.Saturates {
+				bounds = &s.bounded(&blocks[j]).bounds
+			}
 			if sum, bound := &sums[blocks[j].Window], bounds[blocks[j].MaxLevel&15]; isAlone || s.formula.Saturates {
 				*sum += bound
 			} else {
@@ -84,7 +87,15 @@ func (s *search) linkTeam(t *team) {
 	}
 }
 
-func (p *pruner) bounded(list int) *boundedList { return &p.lists[p.boundsOf[list]] }
+// bounded returns the bounds of a block. Under a formula that saturates, each list
+// has a second, tighter set for its blocks in which no frequency is over 1.
+func (s *search) bounded(b *block) *boundedList {
+	i := s.pruner.boundsOf[int(b.list)-s.scorer.first]
+	if s.formula.Saturates && !b.HasRepeats {
+		i++
+	}
+	return &s.pruner.lists[i]
+}
 
 // saturate turns a bound on the sum of a list's term into one on the term's score.
 func (s *search) saturate(list int, sum float32) float32 {
@@ -105,40 +116,43 @@ func (s *search) formTeams() {
 			p.teams = append(p.teams, team{start: i})
 		}
 		p.teams[len(p.teams)-1].end = i + 1
-		if !sameZone || lists[i-1].factor != l.factor || s.formula.Saturates {
-			s.boundList(l, &s.lists[s.scorer.first+i])
+		if sameZone && lists[i-1].factor == l.factor && !s.formula.Saturates {
+			p.boundsOf[i] = p.boundsOf[i-1]
+			continue
 		}
-		p.boundsOf[i] = int32(len(p.lists) - 1)
+		list := &s.lists[s.scorer.first+i]
+		p.boundsOf[i] = int32(len(p.lists))
+		if s.boundList(l, list.MaxFrequency); s.formula.Saturates {
+			level := uint8(1)
+			for b := range list.Blocks() {
+				level = max(level, b.MaxLevel)
+			}
+			p.teams[len(p.teams)-1].most += float64(p.lists[p.boundsOf[i]].bounds[level])
+			s.boundList(l, 1)
+		}
 	}
 }
 
 // boundList adds the bounds of a list of the last team.
-func (s *search) boundList(l *scoredList, list *openList) {
+func (s *search) boundList(l *scoredList, maxFrequency int) {
 	p := &s.pruner
 	p.lists = append(p.lists, boundedList{team: int32(len(p.teams) - 1)})
 	bounds := &p.lists[len(p.lists)-1].bounds
-	maxLevel := uint8(1)
-	if s.formula.Saturates {
-		for b := range list.Blocks() {
-			maxLevel = max(maxLevel, b.MaxLevel)
-		}
-	}
 	for level := uint8(1); level < weights.Levels; level++ {
-		bound := l.factor * s.formula.InZoneBound(&s.weighed[l.term], &l.zone, level, list.MaxFrequency)
+		bound := l.factor * s.formula.InZoneBound(&s.weighed[l.term], &l.zone, level, maxFrequency)
 		bounds[level] = float32(bound*(1+1e-6) + 1e-37) // above 0, so that a sum shows that a term is there
 	}
-	p.teams[len(p.teams)-1].most += float64(bounds[maxLevel])
 }
 
 // nextUnit returns the unit that starts at a block.
 func (s *search) nextUnit(first int32) unit {
 	p, b := &s.pruner, &s.blocks[first]
 	list := int(b.list) - s.scorer.first
-	bounded := p.bounded(list)
+	bounded := s.bounded(b)
 	u := unit{first, b.next, bounded.bounds[b.MaxLevel&15], s.postingsOf(b)}
 	for t := &p.teams[bounded.team]; u.end != 0 && t.end-t.start > 1; u.end = b.next {
 		b = &s.blocks[u.end]
-		mate := p.bounded(int(b.list) - s.scorer.first)
+		mate := s.bounded(b)
 		if mate.team != bounded.team {
 			break
 		}

@@ -77,7 +77,7 @@ func (s *search) sumSparse(needed uint8, mask *window.Bits) []uint16 {
 		start := n
 		for i := u.first; i != u.end; i = s.blocks[i].next {
 			b := &s.blocks[i]
-			table := p.bounded(int(b.list) - s.scorer.first).tableFor(p.scale)
+			table := s.bounded(b).tableFor(p.scale)
 			for _, entry := range s.lists[b.list].Entries(&b.Block) {
 				s.docs[n&window.Mask], best[entry>>4] = entry>>4, max(best[entry>>4], table[entry&15])
 				n++
@@ -124,10 +124,10 @@ func (s *search) addUnit(u unit, w int, mask *window.Bits, few []uint16) {
 // addSaturated sums a term's zones apart, and adds what the sums saturate to.
 func (s *search) addSaturated(u unit, w int, mask *window.Bits, few []uint16) {
 	p := &s.pruner
-	t := &p.teams[p.bounded(int(s.blocks[u.first].list)-s.scorer.first).team]
+	t := &p.teams[s.bounded(&s.blocks[u.first]).team]
 	// Past a few times the saturation constant, a sum gains little more.
 	const steps = float64(len(window.Table{}))
-	top := max(min(t.most, 12*s.formula.Saturation), 1e-30)
+	top := max(min(t.most, 8*s.formula.Saturation), 1e-30)
 	for i := u.first; i != u.end; i = s.blocks[i].next {
 		s.addBlock(&p.teamSums, &s.blocks[i], steps*(steps-1)/top, w, mask, few)
 	}
@@ -162,7 +162,7 @@ func (s *search) addBest(u unit, w int, mask *window.Bits, few []uint16) {
 		if few == nil && b == largest {
 			continue
 		}
-		table, within := p.bounded(number).tableFor(p.scale), mask
+		table, within := s.bounded(b).tableFor(p.scale), mask
 		if scored := &s.scorer.lists[number]; scored.gate != nil {
 			if within = s.passGate(scored, w, mask, false); within == nil {
 				continue
@@ -194,7 +194,7 @@ func (s *search) addBest(u unit, w int, mask *window.Bits, few []uint16) {
 
 func (s *search) addBlock(sums *window.Bounds, b *block, scale float64, w int, mask *window.Bits, few []uint16) {
 	number := int(b.list) - s.scorer.first
-	list, table := &s.lists[b.list], s.pruner.bounded(number).tableFor(scale)
+	list, table := &s.lists[b.list], s.bounded(b).tableFor(scale)
 	if scored := &s.scorer.lists[number]; scored.gate != nil {
 		passed := s.passGate(scored, w, mask, false)
 		if passed == nil {

@@ -128,7 +128,14 @@ func (f *Formula) InZone(t *Term, z *Zone, tf, length int, inverseNorm float32) 
 func (f *Formula) InZoneBound(t *Term, z *Zone, level uint8, maxTF int) float64 {
 	impact := impacts[level]
 	if f.Saturates {
-		return z.Weight / ((1-z.LengthNorm)/float64(maxTF) + z.LengthNorm/(z.MeanLength*impact*impact))
+		once, repeated := z.LengthNorm/(z.MeanLength*impact*impact), math.Inf(1)
+		if maxTF > 1 {
+			repeated = (1-z.LengthNorm)/float64(maxTF) + once
+		}
+		if maxTF > 1 && level < Levels-1 { // the top level has no room for the margin
+			repeated += (repeatMargin - 1) * once
+		}
+		return z.Weight / min(1-z.LengthNorm+once, repeated)
 	}
 	return z.Share * (t.presence + t.weight*impact)
 }

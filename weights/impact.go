@@ -60,10 +60,19 @@ var levelFloors = func() (table [128]uint8) {
 	return table
 }()
 
+// A level overstates a repeated word's share of its zone by this factor. The
+// word's cosine weight mostly asks for as much already, and knowing it keeps
+// BM25F's bound near to that of a word that occurs once.
+const repeatMargin = 1.35
+
 // Level returns the least impact level that bounds a posting. It uses no
 // statistic of the collection, so it never goes stale.
 func Level(tf, zoneLength int, inverseNorm float32) uint8 {
-	impact := max(LogTF(tf)*float64(inverseNorm), math.Sqrt(float64(tf)/float64(zoneLength)))
+	share := float64(tf) / float64(zoneLength)
+	if tf > 1 {
+		share *= repeatMargin
+	}
+	impact := max(LogTF(tf)*float64(inverseNorm), math.Sqrt(share))
 	level := levelFloors[min(int(impact*float64(len(levelFloors))), len(levelFloors)-1)]
 	for level < Levels-1 && impacts[level] < impact {
 		level++

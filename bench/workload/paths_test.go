@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -64,7 +65,7 @@ func someIDs(b *testing.B, ix *zonal.Index, share float64) (ids []string) {
 func BenchmarkPaths(b *testing.B) {
 	_, byClass := specs(b)
 	ix := compacted(b)
-	ids := someIDs(b, ix, 1000/float64(must(ix.Len())(b)))
+	ids := sync.OnceValue(func() []string { return someIDs(b, ix, 1000/float64(must(ix.Len())(b))) })
 	for _, path := range []struct {
 		name   string
 		change func(workload.Spec, *zonal.Request)
@@ -85,7 +86,7 @@ func BenchmarkPaths(b *testing.B) {
 		{"wideRange", func(_ workload.Spec, r *zonal.Request) {
 			r.Query, r.NoTotal = query.And(r.Query, query.Between("size", 20_000, 500_000)), false
 		}},
-		{"ids1000", func(_ workload.Spec, r *zonal.Request) { r.Query = query.And(r.Query, query.Equal("id", ids...)) }},
+		{"ids1000", func(_ workload.Spec, r *zonal.Request) { r.Query = query.And(r.Query, query.Equal("id", ids()...)) }},
 		{"facetOfSize", func(_ workload.Spec, r *zonal.Request) { r.Facets = []string{"size"} }},
 		{"groups", func(_ workload.Spec, r *zonal.Request) { r.Group = "section" }},
 		{"groupsTotal", func(_ workload.Spec, r *zonal.Request) { r.Group, r.NoTotal = "section", false }},
