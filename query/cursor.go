@@ -50,14 +50,12 @@ func (s *search) readCursor(text string) error {
 
 // isPlausible reports whether the statistics, which anyone can forge, give finite scores.
 func (c *cursor) isPlausible() bool {
-	isOrdinary := func(x float64) bool { return x >= 1e-60 && x <= 1e60 }
 	for _, mean := range c.MeanLengths {
-		if !isOrdinary(mean) {
+		if mean < 1e-10 || mean > 1e10 {
 			return false
 		}
 	}
-	return c.Pins >= 0 && c.Records >= 0 && (c.WeightSum == 0 || isOrdinary(c.WeightSum)) &&
-		!slices.ContainsFunc(c.Holders, func(n int) bool { return n < 0 })
+	return c.Pins >= 0 && c.Records >= 0 && c.WeightSum >= 0 && !slices.ContainsFunc(c.Holders, func(n int) bool { return n < 0 })
 }
 
 // checkCursor holds the cursor to the compiled request.
@@ -68,6 +66,12 @@ func (s *search) checkCursor(r *Request) error {
 	}
 	if c.Request != s.fingerprint(r) || (c.Keys != nil && len(c.Keys) != len(s.order)) {
 		return errBadCursor
+	}
+	for name := range s.snapshot.Schema.Fields {
+		const mostGrowth = 1e6 // of a saved weight since the first page
+		if c.WeightSum > 0 && s.zoneWeight(name) > mostGrowth*c.WeightSum {
+			return errBadCursor
+		}
 	}
 	for i, key := range c.Keys {
 		if !s.order[i].isColumn() && len(key) != 8 && (key != nil || s.order[i].byScore) {

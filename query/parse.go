@@ -254,7 +254,8 @@ func (p *parser) quoted() string {
 
 func (p *parser) value(stops string) string {
 	p.skipSpace()
-	start, text := p.at, ""
+	var text string
+	start := p.at
 	if p.peek(0) == '"' {
 		text = p.quoted()
 	} else {
@@ -340,6 +341,8 @@ func parseMeasure(text string, units map[string]float64) (float64, bool) {
 }
 
 // isPlain reports whether q is a plain word, of which Match says how many must hold.
-func isPlain(q *Query) bool { return q.Op == OpWord || q.Op == OpPrefix || q.Op == OpFuzzy }
+func isPlain(q *Query) bool {
+	return q.Text != "" && (q.Op == OpWord || q.Op == OpPrefix || q.Op == OpFuzzy)
+}
 
 func isMarked(q *Query) bool { return q.Op == OpRequired || q.Op == OpNot }

@@ -124,14 +124,14 @@ var syntaxMistakes = []struct {
 	{"red~3", 1, "0 to 2 edits"}, {`"a b"~9999`, 1, "words between"}, {"usb-c~1", 1, "several words"},
 }
 
-func wantMistake(t *testing.T, what string, err error, cause string) *query.Error {
+func wantMistake(t *testing.T, what string, err error, cause string) (position int) {
 	t.Helper()
 	e, ok := errors.AsType[*query.Error](err)
 	if !ok || !strings.Contains(e.Error(), cause) {
 		t.Errorf("%.80s: got error %v, want a *query.Error that says %q", what, err, cause)
-		return new(query.Error)
+		return 0
 	}
-	return e
+	return e.Position
 }
 
 func parseAndSearch(t *testing.T, text string) error {
@@ -144,8 +144,8 @@ func parseAndSearch(t *testing.T, text string) error {
 
 func TestMistakesNameTheirPositionAndCause(t *testing.T) {
 	for _, c := range syntaxMistakes {
-		if e := wantMistake(t, c.text, parseAndSearch(t, c.text), c.cause); e.Position != c.position {
-			t.Errorf("%s: %v; want character %d", c.text, e, c.position)
+		if got := wantMistake(t, c.text, parseAndSearch(t, c.text), c.cause); got != c.position {
+			t.Errorf("%s: the mistake is at character %d, want %d", c.text, got, c.position)
 		}
 	}
 }

@@ -239,3 +239,28 @@ func TestSearchAgreesWithBruteForce(t *testing.T) {
 		}
 	})
 }
+
+// Bounds are kept in less precision than scores, and must hold at any scale.
+func TestExtremeSettingsAgreeWithBruteForce(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*rounds && !t.Failed(); seed++ {
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
+			w := newWorld(t, newGenerator(seed, 0.1))
+			w.fill(300)
+			extreme := func() float64 { return oneOf(w.generator, 0, 1e-300, 1e-44, 1e-20, 1, 1e20, 3e38) }
+			for range 20 {
+				r := query.Request{Ranking: w.ranking(false)}
+				r.Ranking.Weights = map[string]float64{}
+				for _, zone := range randomZones[:oneOf(w.generator, 2, len(randomZones))] {
+					r.Ranking.Weights[zone] = extreme()
+				}
+				if w.chance(0.3) {
+					r.Ranking.Saturation = new(extreme())
+				}
+				for range 1 + w.IntN(3) {
+					r.Query = query.Or(r.Query, query.Boost(w.leaf(), oneOf(w.generator, 1e-30, 1, 1, 1e30)))
+				}
+				w.checkRanking(r, false)
+			}
+		})
+	}
+}

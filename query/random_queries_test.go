@@ -128,7 +128,7 @@ func (g *generator) tree(depth int, clause func() query.Query) (q query.Query) {
 		}
 	}
 	if g.chance(0.1) {
-		q = query.Boost(q, oneOf(g, 0.1, 2, 25))
+		q = query.Boost(q, oneOf(g, 0.1, 2, 25, oneOf(g, 1e-4, 1e4)))
 	}
 	return q
 }

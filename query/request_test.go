@@ -195,7 +195,7 @@ func TestForgedCursorsGiveAPageOrAMistake(t *testing.T) {
 	w := newWorld(t, newGenerator(*firstSeed, 1))
 	w.fill(200)
 	number := func() any {
-		return oneOf[any](w.generator, 0, -1, 1, 3, 1e-320, -1e-320, 1e-59, 1e308, math.MaxInt, "x", nil)
+		return oneOf[any](w.generator, 0, -1, 1, 3, 1e-320, -1e-320, 1e-59, 1e-10, 1e-5, 1e10, 1e308, math.MaxInt, "x", nil)
 	}
 	key := func() any {
 		return oneOf[any](w.generator, nil, "", "AA==", "AAAAAAAAAAA=", "//////////8=", "f/////////8=", "gAAAAAAAAAA=", "//AAAAAAAAA=", "AAAAAAAAAAAAAAAA")

@@ -47,7 +47,8 @@ func (s *search) compileSignals(signals []Signal) error {
 }
 
 func (s *search) scaleSignal(g *signal, given Signal) error {
-	ok, example := true, ""
+	var ok bool
+	var example string
 	switch f := &g.key.field; {
 	case f.Type == zones.Geo:
 		g.half, ok = parseLength(cmp.Or(given.Half, "10km"))
