@@ -8,6 +8,7 @@ import (
 
 	"github.com/zonalsearch/zonal/internal/dict"
 	"github.com/zonalsearch/zonal/internal/memo"
+	"github.com/zonalsearch/zonal/internal/packed"
 )
 
 // Stats describe one commit. Counts are of live records; sizes include deleted
@@ -88,11 +89,13 @@ func (s *Snapshot) countStats(ctx context.Context) *Stats {
 			byNumber[i] = append(byNumber[i], z)
 		}
 	}
+	var zones []int
 	for _, entries := range s.terms(ctx) {
 		number := stats.Terms + 1
 		for _, entry := range entries {
-			for list := range entry.Lists() {
-				if z := byNumber[entry.place][list.Zone]; z.lastTerm != number && entry.segment.hasLivePosting(&list) {
+			zones = entry.appendLiveZones(zones[:0])
+			for _, zone := range zones {
+				if z := byNumber[entry.place][zone]; z.lastTerm != number {
 					z.Terms, z.lastTerm, stats.Terms = z.Terms+1, number, number
 				}
 			}
@@ -109,10 +112,25 @@ func (s *Snapshot) countStats(ctx context.Context) *Stats {
 	return stats
 }
 
-func (s *Segment) hasLivePosting(l *List) bool {
-	if s.Deleted == nil {
-		return true
+// appendLiveZones opens the term's lists only in a segment with deletes, since
+// that reads them from disk.
+func (t *Term) appendLiveZones(dst []int) []int {
+	if t.segment.Deleted == nil {
+		for r := packed.Reader(t.lists); len(r) > 0; {
+			zone, _, _ := r.Int(), r.Int(), r.Int()
+			dst = append(dst, zone)
+		}
+		return dst
 	}
+	for list := range t.Lists() {
+		if t.segment.hasLivePosting(&list) {
+			dst = append(dst, list.Zone)
+		}
+	}
+	return dst
+}
+
+func (s *Segment) hasLivePosting(l *List) bool {
 	for b := range l.Blocks() {
 		for doc := range l.Postings(&b) {
 			if !s.Deleted.Has(doc) {
