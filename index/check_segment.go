@@ -11,6 +11,7 @@ import (
 
 	"github.com/zonalsearch/zonal/internal/checked"
 	"github.com/zonalsearch/zonal/internal/dict"
+	"github.com/zonalsearch/zonal/internal/typo"
 	"github.com/zonalsearch/zonal/internal/window"
 )
 
@@ -149,6 +150,11 @@ func (c segmentCheck) postings(list *List, forms uint32) iter.Seq[uint32] {
 }
 
 func (c segmentCheck) wordTerms() {
+	var word dict.Cursor
+	word.Reset(c.WordDictionary())
+	for entry := range c.keys(c.ReversedDictionary()) {
+		c.require(word.Find(typo.AppendReversed(nil, entry.Key)), "a reversed word is no word")
+	}
 	var text []byte
 	var cursor dict.Cursor
 	for entry := range c.keys(c.WordDictionary()) {
@@ -207,7 +213,7 @@ func (c segmentCheck) column(column *Column) {
 // a file of some size. Readers loop and allocate by them.
 func (c *contents) countsFit(size int) bool {
 	within := func(n, least, most int) bool { return least <= n && n <= most }
-	fits := within(c.Records, 1, 8*size) && within(c.Stored.Blocks, 1, c.Records) && within(c.Terms.Len, 0, size) && within(c.Words.Len, 0, size)
+	fits := within(c.Records, 1, 8*size) && within(c.Stored.Blocks, 1, c.Records) && within(c.Terms.Len, 0, size) && within(c.Words.Len, 0, size) && c.Reversed.Len == c.Words.Len
 	for _, l := range c.Columns {
 		fits = fits && within(l.Values.Len, 0, size) && within(l.Sets, 0, size)
 	}

@@ -38,6 +38,7 @@ type Column struct {
 	rows                            rows
 	shared, ends, ordinals, objects packed.Ints
 	sets                            int
+	setsByValue                     memo.Value[[][]uint32]
 	measures                        memo.Value[[]float64]
 }
 
@@ -169,12 +170,39 @@ func (c *Column) countCells(counters []uint32, start, end int, times uint32) {
 
 // Counts ends the counting, and returns the count of each ordinal.
 func (c *Column) Counts(counters []uint32) []uint32 {
-	for set, times := range counters[1+c.Values.Len():] {
-		if times > 0 {
-			c.countCells(counters, c.ends.At(set), c.ends.At(set+1), times)
+	counts, bySet := counters[1:1+c.Values.Len()], counters[1+c.Values.Len():]
+	used := 0
+	for _, times := range bySet {
+		used += int(min(times, 1))
+	}
+	if used*8 <= len(bySet) {
+		for set := 0; used > 0; set++ {
+			if times := bySet[set]; times > 0 {
+				c.countCells(counters, c.ends.At(set), c.ends.At(set+1), times)
+				used--
+			}
+		}
+		return counts
+	}
+	// With many sets in use, long runs by value beat short ones by set.
+	for ordinal, sets := range *c.setsByValue.Get(c.invertSets) {
+		sum := counts[ordinal]
+		for _, set := range sets {
+			sum += bySet[set]
+		}
+		counts[ordinal] = sum
+	}
+	return counts
+}
+
+func (c *Column) invertSets() *[][]uint32 {
+	byValue := make([][]uint32, c.Values.Len())
+	for set := range c.sets {
+		for cell, end := c.ends.At(set), c.ends.At(set+1); cell < end; cell++ {
+			byValue[c.Ordinal(cell)] = append(byValue[c.Ordinal(cell)], uint32(set))
 		}
 	}
-	return counters[1 : 1+c.Values.Len()]
+	return &byValue
 }
 
 // Seek returns the ordinal of the first value that is at least key.

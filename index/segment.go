@@ -30,6 +30,7 @@ type contents struct {
 	Lists    checked.Span   `json:"lists"`
 	Terms    dict.Layout    `json:"terms"`
 	Words    dict.Layout    `json:"words"`
+	Reversed dict.Layout    `json:"reversed_words"`
 	Zones    []zoneLayout   `json:"zones"`   // in order of name
 	Columns  []columnLayout `json:"columns"` // in order of name
 	IDFilter checked.Span   `json:"id_filter"`
@@ -43,11 +44,11 @@ type segmentFile struct {
 	mapping vfs.Mapping
 	file    *checked.File
 
-	terms, words memo.Value[dict.Dict]
-	stored       memo.Value[storedRecords]
-	ids          memo.Value[idFilter]
-	zones        []memo.Value[Zone]
-	columns      []memo.Value[Column]
+	terms, words, reversed memo.Value[dict.Dict]
+	stored                 memo.Value[storedRecords]
+	ids                    memo.Value[idFilter]
+	zones                  []memo.Value[Zone]
+	columns                []memo.Value[Column]
 
 	holders atomic.Int32
 	// disposable files are in no commit, and go with their last holder.

@@ -146,7 +146,7 @@ func (b *Sizes) add(s *Segment) {
 	b.Records += s.Stored.Data[1] + s.Stored.Firsts[1] + s.Stored.Offsets[1]
 	b.Postings += s.Lists[1]
 	b.Terms += s.Terms.Size()
-	b.Words += s.Words.Size()
+	b.Words += s.Words.Size() + s.Reversed.Size()
 	b.IDs += s.IDFilter[1]
 	for _, z := range s.Zones {
 		b.Norms += z.Rows[1] + z.Norms[1] + z.Lengths[1]

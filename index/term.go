@@ -41,6 +41,11 @@ func (s *Segment) WordDictionary() *dict.Dict {
 	return s.words.Get(func() *dict.Dict { return new(dict.Open(s.file, s.Words)) })
 }
 
+// ReversedDictionary returns the keys of the word dictionary, each spelt backwards.
+func (s *Segment) ReversedDictionary() *dict.Dict {
+	return s.reversed.Get(func() *dict.Dict { return new(dict.Open(s.file, s.Reversed)) })
+}
+
 // DecodeWord reads an entry of the word dictionary. It appends the word's term to
 // dst, and returns the word's occurrences, those in deleted records too.
 func DecodeWord(dst, word, payload []byte) (term []byte, occurrences int) {

@@ -8,6 +8,7 @@ import (
 	"github.com/zonalsearch/zonal/internal/checked"
 	"github.com/zonalsearch/zonal/internal/dict"
 	"github.com/zonalsearch/zonal/internal/packed"
+	"github.com/zonalsearch/zonal/internal/typo"
 	"github.com/zonalsearch/zonal/internal/window"
 	"github.com/zonalsearch/zonal/zones"
 )
@@ -153,5 +154,14 @@ func (w *segmentWriter) endTerms() {
 		t.dictionary.Add(key(i), t.wordText[t.words[i].keyEnd:t.words[i].end])
 	}
 	w.Words = t.dictionary.Finish(&w.out)
+	for _, i := range order {
+		w.buffer = typo.AppendReversed(w.buffer[:0], key(i))
+		copy(key(i), w.buffer)
+	}
+	dict.Sort(order, key)
+	for _, i := range order {
+		t.dictionary.Add(key(i), nil)
+	}
+	w.Reversed = t.dictionary.Finish(&w.out)
 	t.words, t.wordText = t.words[:0], t.wordText[:0]
 }

@@ -66,7 +66,7 @@ func (s *search) compileFacets(r *Request) error {
 				f.selected = append(f.selected, c.values...)
 			}
 		}
-		f.counts, f.matches = s.numbers.Make(f.values.len+1), s.setLists.Make(len(s.snapshot.Segments))
+		f.counts, f.matches = s.numbers.Make(f.values.len), s.setLists.Make(len(s.snapshot.Segments))
 		s.facets = append(s.facets, f)
 	}
 	return nil
@@ -168,11 +168,11 @@ func (s *search) countValues(f *facet) {
 	}
 	counts := column.Counts(counters)
 	if f.values.numbers == nil {
-		copy(f.counts[1:], counts)
+		copy(f.counts, counts)
 		return
 	}
 	for ordinal, value := range f.values.numbers[s.segmentNumber] {
-		f.counts[value+1] += counts[ordinal]
+		f.counts[value] += counts[ordinal]
 	}
 }
 
@@ -182,7 +182,7 @@ func (s *search) countBuckets(f *facet, n int, bucketsOf func(dst []int, value i
 	counts := make([]uint32, n)
 	var buckets []int
 	if s.groups == nil && !slices.ContainsFunc(f.values.columns, func(c *index.Column) bool { return c != nil && !c.IsFlat() }) {
-		for value, count := range f.counts[1:] {
+		for value, count := range f.counts {
 			if count > 0 {
 				buckets = bucketsOf(buckets[:0], value)
 				for _, bucket := range buckets {
@@ -246,7 +246,7 @@ func (s *search) eachMember(f *facet, visit func(records []home)) {
 
 func (s *search) finishFacet(f *facet) ([]FacetValue, FacetStats) {
 	var stats FacetStats
-	counts := f.counts[1:]
+	counts := f.counts
 	if f.field.isOrdered() {
 		typed := counts[:f.values.seek(f.field.typeSpan().to, &s.cursor)]
 		if first := slices.IndexFunc(typed, func(n uint32) bool { return n > 0 }); first >= 0 {

@@ -30,7 +30,7 @@ func (s *search) treeFacet(f *facet, stats *FacetStats) []FacetValue {
 	branches, numbers := []branch{{}}, map[string]int{}
 	ancestry := map[int][]int{}
 	wanted := s.searchFilter(f.Search)
-	for value, count := range f.counts[1:] {
+	for value, count := range f.counts {
 		if count == 0 {
 			continue
 		}

@@ -113,10 +113,14 @@ func (s *search) nearWords(word string, edits int) []nearWord {
 	found := map[string]nearWord{}
 	hasDigit := zones.HasDigit(word)
 	for _, segment := range s.snapshot.Segments {
-		if s.wordCursor.Reset(segment.WordDictionary()); hasDigit {
+		s.wordCursor.Reset(segment.WordDictionary())
+		s.reversedCursor.Reset(segment.ReversedDictionary())
+		walk := typo.NearBothWays(&s.wordCursor, &s.reversedCursor, word, edits)
+		if hasDigit {
 			s.wordCursor.Reset(segment.TermDictionary())
+			walk = typo.Near(&s.wordCursor, word, edits)
 		}
-		for distance := range typo.Near(&s.wordCursor, word, edits) {
+		for distance := range walk {
 			text := s.wordCursor.Key
 			if _, known := found[string(text)]; known || (hasDigit && !zones.HasDigit(string(text))) {
 				continue

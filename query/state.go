@@ -38,17 +38,17 @@ type search struct {
 	termParts     int
 
 	// Room for work within one call.
-	mask, windowMask, band  window.Bits
-	docs                    window.Docs
-	places                  [window.Size]index.Place
-	sieve                   sieve
-	starts, ends, positions []uint32
-	runs                    [][2]int
-	found                   []source
-	tokens                  []zones.Token
-	key                     []byte
-	cursor, wordCursor      dict.Cursor
-	reader                  index.RecordReader
+	mask, windowMask, band             window.Bits
+	docs                               window.Docs
+	places                             [window.Size]index.Place
+	sieve                              sieve
+	starts, ends, positions            []uint32
+	runs                               [][2]int
+	found                              []source
+	tokens                             []zones.Token
+	key                                []byte
+	cursor, wordCursor, reversedCursor dict.Cursor
+	reader                             index.RecordReader
 }
 
 // settings are the parts of a search that start from zero.

@@ -49,7 +49,11 @@ func TestALevelIsTheLeastThatBounds(t *testing.T) {
 	for range 5000 {
 		frequencies, length, inverseNorm := randomZone(random)
 		for _, tf := range frequencies {
-			impact := max((1+math.Log(float64(tf)))*float64(inverseNorm), math.Sqrt(float64(tf)/float64(length)))
+			share := float64(tf) / float64(length)
+			if tf > 1 {
+				share = min(share*repeatMargin, 1)
+			}
+			impact := max((1+math.Log(float64(tf)))*float64(inverseNorm), math.Sqrt(share))
 			want := slices.IndexFunc(impacts[:], func(bound float64) bool { return bound >= impact })
 			level := Level(tf, length, inverseNorm)
 			if int(level) != want {

@@ -63,7 +63,7 @@ var levelFloors = func() (table [128]uint8) {
 // A level overstates a repeated word's share of its zone by this factor. The
 // word's cosine weight mostly asks for as much already, and knowing it keeps
 // BM25F's bound near to that of a word that occurs once.
-const repeatMargin = 1.35
+const repeatMargin = 1.25
 
 // Level returns the least impact level that bounds a posting. It uses no
 // statistic of the collection, so it never goes stale.

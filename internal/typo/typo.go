@@ -66,16 +66,67 @@ func Distance(a, b string) int {
 // Near moves a cursor, which stands before its first key, to each key within
 // some edits of word, and yields the key's distance.
 func Near(cursor *dict.Cursor, word string, edits int) iter.Seq[int] {
+	return walk(cursor, word, budget{edits: edits})
+}
+
+// NearBothWays is [Near] for a dictionary that also comes with its keys reversed,
+// and is many times quicker. It may visit a key twice.
+//
+// A word's letters are parted around a middle one, so that no edit touches both
+// parts. Either the first part has at most half of the edits, or the last has
+// less than half. Each is a narrow walk from its own end.
+func NearBothWays(forward, backward *dict.Cursor, word string, edits int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		letters := utf8.RuneCountInString(word)
+		first := (letters + edits/2) / 2
+		for distance := range walk(forward, word, budget{edits, edits / 2, first - edits/2}) {
+			if !yield(distance) {
+				return
+			}
+		}
+		if edits == 0 {
+			return
+		}
+		early, key := (edits-1)/2, AppendReversed(nil, []byte(word))
+		for distance := range walk(backward, string(key), budget{edits, early, letters - first - 1 - early}) {
+			if key = AppendReversed(key[:0], backward.Key); forward.Find(key) && !yield(distance) {
+				return
+			}
+		}
+	}
+}
+
+// AppendReversed appends the letters of a word from last to first.
+func AppendReversed(dst, word []byte) []byte {
+	for len(word) > 0 {
+		_, size := utf8.DecodeLastRune(word)
+		dst, word = append(dst, word[len(word)-size:]...), word[:len(word)-size]
+	}
+	return dst
+}
+
+// A budget allows some edits in all, and fewer in a candidate's first letters.
+type budget struct{ edits, earlyEdits, earlyLetters int }
+
+// at returns the edits allowed up to and with the letter at an index.
+func (b budget) at(letter int) int {
+	if letter < b.earlyLetters {
+		return b.earlyEdits
+	}
+	return b.edits
+}
+
+func walk(cursor *dict.Cursor, word string, b budget) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		t := newTable(word)
 		target := make([]byte, 0, 32)
 		for ok := cursor.Next(); ok; {
-			if t.follow(cursor.Key, edits) {
-				if t.distance() <= edits && !yield(t.distance()) {
+			if t.follow(cursor.Key, b) {
+				if t.distance() <= b.edits && !yield(t.distance()) {
 					return
 				}
 				ok = cursor.Next()
-			} else if ok = t.advance(edits); ok {
+			} else if ok = t.advance(b); ok {
 				target = target[:0]
 				for _, letter := range t.letters {
 					target = utf8.AppendRune(target, letter)
@@ -89,11 +140,11 @@ func Near(cursor *dict.Cursor, word string, edits int) iter.Seq[int] {
 
 // follow makes key the candidate. It stops, and reports false, at the first
 // letter that puts the candidate out of reach.
-func (t *table) follow(key []byte, edits int) bool {
+func (t *table) follow(key []byte, b budget) bool {
 	n := 0
 	for _, letter := range string(key) {
 		if n >= len(t.letters) || t.letters[n] != letter {
-			if t.truncate(n); t.push(letter) > edits {
+			if t.truncate(n); t.push(letter) > b.at(n) {
 				return false
 			}
 		}
@@ -104,9 +155,9 @@ func (t *table) follow(key []byte, edits int) bool {
 }
 
 // advance moves from a hopeless prefix to the next one in order that is in reach.
-func (t *table) advance(edits int) bool {
+func (t *table) advance(b budget) bool {
 	for n := len(t.letters) - 1; n >= 0; n-- {
-		letter := t.letters[n]
+		letter, edits := t.letters[n], b.at(n)
 		t.truncate(n)
 		if slices.Min(t.rows[n*(len(t.word)+1):]) < edits { // an edit is to spare, so any letter will do
 			if letter++; !utf8.ValidRune(letter) {

@@ -2,6 +2,7 @@ package typo_test
 
 import (
 	"bytes"
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func within(a, b []rune, edits int) bool {
 		(len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && within(a[2:], b[2:], edits-1))
 }
 
-func checkNear(t *testing.T, keys, words []string) {
+func dictionaryOf(t *testing.T, keys []string) dict.Dict {
 	var b dict.Builder
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
 		b.Add([]byte(key), nil)
@@ -60,7 +61,15 @@ func checkNear(t *testing.T, keys, words []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := dict.Open(file, layout)
+	return dict.Open(file, layout)
+}
+
+func checkNear(t *testing.T, keys, words []string) {
+	reversed := make([]string, len(keys))
+	for i, key := range keys {
+		reversed[i] = string(typo.AppendReversed(nil, []byte(key)))
+	}
+	d, r := dictionaryOf(t, keys), dictionaryOf(t, reversed)
 	for _, word := range words {
 		want := map[string]int{}
 		for edits := range 3 {
@@ -69,14 +78,20 @@ func checkNear(t *testing.T, keys, words []string) {
 					want[key] = edits
 				}
 			}
-			var cursor dict.Cursor
-			cursor.Reset(&d)
-			got := map[string]int{}
-			for distance := range typo.Near(&cursor, word, edits) {
-				got[string(cursor.Key)] = distance
-			}
-			if diff := cmp.Diff(want, got); diff != "" {
-				t.Fatalf("within %d of %q:\n%s", edits, word, diff)
+			var cursor, backward dict.Cursor
+			for name, walk := range map[string]iter.Seq[int]{
+				"forwards":  typo.Near(&cursor, word, edits),
+				"both ways": typo.NearBothWays(&cursor, &backward, word, edits),
+			} {
+				cursor.Reset(&d)
+				backward.Reset(&r)
+				got := map[string]int{}
+				for distance := range walk {
+					got[string(cursor.Key)] = distance
+				}
+				if diff := cmp.Diff(want, got); diff != "" {
+					t.Fatalf("%s, within %d of %q:\n%s", name, edits, word, diff)
+				}
 			}
 		}
 	}

@@ -5,6 +5,7 @@ package window
 import (
 	"iter"
 	"math/bits"
+	"unsafe"
 )
 
 // Size is the number of records in a window.
@@ -69,10 +70,40 @@ func (b *Bits) Rank(doc uint32) int {
 }
 
 // Docs is room for the records of a window as a list.
-type Docs [Size]uint16
+type Docs [Size + 8]uint16
 
 // List writes the records to room, in order.
-func (b *Bits) List(room *Docs) []uint16 { return b.list(room, occupied(b), Size) }
+func (b *Bits) List(room *Docs) []uint16 {
+	words := occupied(b)
+	if bits.OnesCount64(words) < 32 {
+		return b.list(room, words, Size)
+	}
+	// With many records, writing eight for each byte beats a branch for each.
+	n := 0
+	for ; words != 0; words &= words - 1 {
+		i := bits.TrailingZeros64(words) & 63
+		word, base := b[i], uint64(i<<6)*fourTimes
+		for range 8 {
+			places, to := &placesInByte[uint8(word)], (*[2]uint64)(unsafe.Pointer(&room[n]))
+			to[0], to[1] = places[0]+base, places[1]+base
+			n, word, base = n+int(onesInByte[uint8(word)]), word>>8, base+8*fourTimes
+		}
+	}
+	return room[:n]
+}
+
+// Multiplying by fourTimes repeats a uint16 through a word.
+const fourTimes = 0x0001_0001_0001_0001
+
+var placesInByte, onesInByte = func() (places [256][2]uint64, ones [256]uint8) {
+	for b := range places {
+		for rest := uint8(b); rest != 0; rest &= rest - 1 {
+			places[b][ones[b]/4] |= uint64(bits.TrailingZeros8(rest)) << (ones[b] % 4 * 16)
+			ones[b]++
+		}
+	}
+	return places, ones
+}()
 
 func (b *Bits) list(room *Docs, words uint64, limit int) []uint16 {
 	n := 0
