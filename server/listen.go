@@ -1,0 +1,75 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+)
+
+// stopTime is how long requests under way get to finish.
+const stopTime = 25 * time.Second
+
+// Listen listens on a TCP address such as "127.0.0.1:7700". It refuses any
+// address but loopback unless the options have a key.
+func Listen(address string, options Options) (net.Listener, error) {
+	g, err := newGuard(options)
+	if err != nil {
+		return nil, err
+	}
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.checkAddress(resolved); err != nil {
+		return nil, err
+	}
+	return net.Listen("tcp", resolved.String())
+}
+
+// ErrNeedsKey is wrapped by the refusal to listen beyond loopback without a key.
+var ErrNeedsKey = errors.New("other machines could reach it, and no key is set")
+
+func (g *guard) checkAddress(address net.Addr) error {
+	if len(g.keys) == 0 && isOnNetwork(address) {
+		return fmt.Errorf("will not listen on %s: %w", address, ErrNeedsKey)
+	}
+	return nil
+}
+
+// Serve answers requests until ctx ends, and closes the listener. Requests under
+// way then get 25 seconds to finish; a write that is cut off is not half made.
+func (h *Handler) Serve(ctx context.Context, listener net.Listener) error {
+	if err := h.guard.checkAddress(listener.Addr()); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	server := &http.Server{
+		Handler:           h,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       patience,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(h.options.Logger.Handler(), slog.LevelError),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return errors.Join(err, server.Close())
+	case <-ctx.Done():
+	}
+	h.stopping.Store(true)
+	h.options.Logger.Info("stopping")
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTime)
+	defer cancel()
+	err := server.Shutdown(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		h.options.Logger.Warn("cutting off the requests still under way")
+		err = server.Close()
+	}
+	<-failed
+	return err
+}

@@ -1,0 +1,128 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+type healthResponse struct {
+	Status      string             `json:"status"`
+	Replication *replicationReport `json:"replication,omitempty"`
+}
+
+type replicationReport struct {
+	Generation uint64  `json:"generation"`
+	LagSeconds float64 `json:"lag_seconds"`
+	Problem    string  `json:"problem,omitempty"`
+}
+
+func health(w http.ResponseWriter, _ *http.Request) error {
+	return send(w, healthResponse{Status: "ok"})
+}
+
+func (h *Handler) readiness(w http.ResponseWriter, _ *http.Request) error {
+	report, err := h.checkReady()
+	if err != nil {
+		return err
+	}
+	return send(w, healthResponse{"ready", report})
+}
+
+func (h *Handler) checkReady() (*replicationReport, error) {
+	if h.stopping.Load() {
+		return nil, refuse(unavailable, "the server is stopping")
+	}
+	if _, err := h.index.Len(); err != nil || h.options.Replication == nil {
+		return nil, err
+	}
+	state := h.options.Replication()
+	if !state.Ready {
+		return nil, refuse(unavailable, "%s", cmp.Or(state.Problem, "replication is not ready"))
+	}
+	return &replicationReport{state.Generation, state.Lag.Seconds(), state.Problem}, nil
+}
+
+type commit struct {
+	Records    int    `json:"records"`
+	Segments   int    `json:"segments"`
+	Generation uint64 `json:"generation"`
+}
+
+func (h *Handler) latestCommit() (commit, error) {
+	snapshot, err := h.index.Store().Snapshot()
+	if err != nil {
+		return commit{}, err
+	}
+	defer snapshot.Release()
+	return commit{snapshot.Live, len(snapshot.Segments), snapshot.Generation}, nil
+}
+
+// metrics have a registry of their own, so that a program can have several handlers.
+type metrics struct {
+	requests  *prometheus.CounterVec
+	durations *prometheus.HistogramVec
+	exporter  http.Handler
+}
+
+func newMetrics(h *Handler) *metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	factory := promauto.With(registry)
+	gauge := func(name, help string, value func() float64) {
+		factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "zonal_" + name, Help: help}, value)
+	}
+	latest := func() commit {
+		c, _ := h.latestCommit() // a closed index has nothing, and zonal_ready says so
+		return c
+	}
+	gauge("records", "Records in the index.", func() float64 { return float64(latest().Records) })
+	gauge("segments", "Segments in the index.", func() float64 { return float64(latest().Segments) })
+	gauge("generation", "Number of the commit being searched.", func() float64 { return float64(latest().Generation) })
+	gauge("ready", "1 while the readiness check passes, else 0.", func() float64 {
+		if _, err := h.checkReady(); err != nil {
+			return 0
+		}
+		return 1
+	})
+	for _, g := range []*gate{h.searches, h.writes, h.loads} {
+		gauge(g.name+"_under_way", "The "+g.name+" that are working or waiting.", func() float64 { return float64(g.present.Load()) })
+	}
+	if state := h.options.Replication; state != nil {
+		gauge("replication_generation", "Last generation fetched or published.", func() float64 { return float64(state().Generation) })
+		gauge("replication_lag_seconds", "How long the copy has been behind its source.", func() float64 { return state().Lag.Seconds() })
+	}
+	return &metrics{
+		requests: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "zonal_http_requests_total", Help: "Requests answered.",
+		}, []string{"route", "status"}),
+		durations: factory.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "zonal_http_request_seconds", Help: "Time taken to answer a request.",
+			Buckets: []float64{.0001, .00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .25, 1, 2.5, 10},
+		}, []string{"route"}),
+		exporter: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
+	}
+}
+
+// observer looks up a route's usual series once, not for each request.
+func (m *metrics) observer(route string) func(status int, took time.Duration) {
+	succeeded, durations := m.requests.WithLabelValues(route, "200"), m.durations.WithLabelValues(route)
+	return func(status int, took time.Duration) {
+		if durations.Observe(took.Seconds()); status == http.StatusOK {
+			succeeded.Inc()
+		} else {
+			m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
+		}
+	}
+}
+
+func (m *metrics) scrape(w http.ResponseWriter, r *http.Request) error {
+	m.exporter.ServeHTTP(w, r)
+	return nil
+}

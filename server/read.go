@@ -1,0 +1,142 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/query"
+)
+
+// A searchResponse is a result whose total is exact or absent.
+type searchResponse struct {
+	Total *int `json:"total,omitempty"`
+	*zonal.Result
+}
+
+type suggestResponse struct {
+	Suggestions []string `json:"suggestions"`
+}
+
+type getResponse struct {
+	ID     string          `json:"id"`
+	Record json.RawMessage `json:"record"`
+}
+
+// inTurn runs a read within the limits on searches. Receiving and sending stay
+// outside it, so that a slow client holds no turn.
+func inTurn[T any](h *Handler, r *http.Request, read func(context.Context) (T, error)) (result T, err error) {
+	ctx, cancel := context.WithTimeout(r.Context(), h.options.Limits.SearchTime)
+	defer cancel()
+	if err = h.searches.enter(ctx); err == nil {
+		defer h.searches.leave()
+		result, err = read(ctx)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = refuse(timedOut, "the search ran past the limit of %v", h.options.Limits.SearchTime)
+	}
+	return result, err
+}
+
+func (h *Handler) searchByBody(w http.ResponseWriter, r *http.Request) error {
+	var request zonal.Request
+	if err := readJSON(w, r, h.options.Limits.SearchBytes, &request); err != nil {
+		return err
+	}
+	return h.search(w, r, &request)
+}
+
+func (h *Handler) searchByURL(w http.ResponseWriter, r *http.Request) error {
+	var request zonal.Request
+	if err := readParameters(r, searchParameters(&request)); err != nil {
+		return err
+	}
+	return h.search(w, r, &request)
+}
+
+func searchParameters(request *zonal.Request) parameters {
+	return parameters{
+		"query": func(value string) error {
+			q, err := query.Parse(value)
+			request.Query = query.And(request.Query, q)
+			return err
+		},
+		"text":  text(&request.Text),
+		"match": func(value string) error { return request.Match.UnmarshalText([]byte(value)) },
+		"select": func(value string) error {
+			field, selected, ok := strings.Cut(value, "=")
+			if !ok {
+				return &query.Error{Cause: "write select as FIELD=VALUE"}
+			}
+			if request.Select == nil {
+				request.Select = map[string][]string{}
+			}
+			request.Select[field] = append(request.Select[field], selected)
+			return nil
+		},
+		"facets": list(&request.Facets),
+		"sort": func(value string) error {
+			request.Sort = append(request.Sort, query.Sort{})
+			return request.Sort[len(request.Sort)-1].UnmarshalText([]byte(value))
+		},
+		"group":     text(&request.Group),
+		"limit":     integer(&request.Limit),
+		"offset":    integer(&request.Offset),
+		"after":     text(&request.After),
+		"fields":    list(&request.Fields),
+		"highlight": boolean(&request.Highlight),
+		"explain":   boolean(&request.Explain),
+	}
+}
+
+func (h *Handler) search(w http.ResponseWriter, r *http.Request, request *zonal.Request) error {
+	result, err := inTurn(h, r, func(ctx context.Context) (*zonal.Result, error) { return h.index.Search(ctx, *request) })
+	if err != nil {
+		return err
+	}
+	response := &searchResponse{Result: result}
+	if result.Total >= 0 {
+		response.Total = &result.Total
+	}
+	return send(w, response)
+}
+
+func (h *Handler) suggest(w http.ResponseWriter, r *http.Request) error {
+	typed, limit := "", 10
+	if err := readParameters(r, parameters{"text": text(&typed), "limit": integer(&limit)}); err != nil {
+		return err
+	}
+	suggestions, err := inTurn(h, r, func(ctx context.Context) ([]string, error) { return h.index.Suggest(ctx, typed, limit) })
+	if err != nil {
+		return err
+	}
+	return send(w, suggestResponse{append([]string{}, suggestions...)})
+}
+
+func (h *Handler) get(w http.ResponseWriter, r *http.Request) error {
+	hit, err := inTurn(h, r, func(context.Context) (zonal.Hit, error) { return h.index.Get(r.PathValue("id")) })
+	if err != nil {
+		return err
+	}
+	return send(w, getResponse{hit.ID, hit.Record})
+}
+
+func (h *Handler) schema(w http.ResponseWriter, _ *http.Request) error {
+	schema, err := h.index.Schema()
+	if err != nil {
+		return err
+	}
+	return send(w, schema)
+}
+
+func (h *Handler) stats(w http.ResponseWriter, r *http.Request) error {
+	stats, err := inTurn(h, r, func(context.Context) (commit, error) { return h.latestCommit() })
+	if err != nil {
+		return err
+	}
+	return send(w, stats)
+}

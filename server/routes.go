@@ -1,0 +1,88 @@
+package server
+
+import (
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// A route is one operation of openapi.json, or a file of the page.
+type route struct {
+	method, path string
+	// name labels the route in metrics and logs, and is its operationId.
+	name  string
+	needs role
+	// answer writes a response with status 200, or returns an error and writes nothing.
+	answer func(http.ResponseWriter, *http.Request) error
+}
+
+func (h *Handler) apiRoutes() []route {
+	return []route{
+		{"POST", "/search", "search", reader, h.searchByBody},
+		{"GET", "/search", "search_by_url", reader, h.searchByURL},
+		{"GET", "/suggest", "suggest", reader, h.suggest},
+		{"GET", "/records/{id}", "get", reader, h.get},
+		{"PUT", "/records/{id}", "put", writer, h.writes.around(h.put)},
+		{"PATCH", "/records/{id}", "patch", writer, h.writes.around(h.patch)},
+		{"DELETE", "/records/{id}", "delete", writer, h.writes.around(h.delete)},
+		{"POST", "/records", "put_many", writer, h.writes.around(h.putMany)},
+		{"PATCH", "/records", "patch_many", writer, h.writes.around(h.patchMany)},
+		{"POST", "/delete", "delete_many", writer, h.writes.around(h.deleteMany)},
+		{"POST", "/load", "load", writer, h.loads.around(h.load)},
+		{"GET", "/schema", "schema", reader, h.schema},
+		{"PATCH", "/schema", "set_schema", writer, h.loads.around(h.setSchema)},
+		{"GET", "/stats", "stats", reader, h.stats},
+		{"GET", "/metrics", "metrics", reader, h.metrics.scrape},
+		{"GET", "/healthz", "health", anyone, health},
+		{"GET", "/readyz", "readiness", anyone, h.readiness},
+		{"GET", "/openapi.json", "openapi", anyone, embedded("openapi.json")},
+	}
+}
+
+func (h *Handler) newMux() *http.ServeMux {
+	mux := http.NewServeMux()
+	methods := map[string][]string{}
+	for _, rt := range append(h.apiRoutes(), pageRoutes()...) {
+		mux.Handle(rt.method+" "+rt.path, h.serve(rt))
+		methods[rt.path] = append(methods[rt.path], rt.method)
+	}
+	// The mux's own refusals are plain text.
+	for path, allowed := range methods {
+		allow := strings.Join(allowed, ", ")
+		mux.Handle(path, h.serve(route{name: "unknown", answer: func(w http.ResponseWriter, r *http.Request) error {
+			w.Header().Set("Allow", allow)
+			return refuse(wrongMethod, "this path takes %s, not %s", allow, r.Method)
+		}}))
+	}
+	mux.Handle("/", h.serve(route{name: "unknown", answer: func(http.ResponseWriter, *http.Request) error {
+		return refuse(notFound, "no such path; openapi.json lists them, and a / in an id is written %%2F")
+	}}))
+	return mux
+}
+
+// serve puts around a route what all share: the guard, errors, metrics and the log.
+func (h *Handler) serve(rt route) http.HandlerFunc {
+	observe := h.metrics.observer(rt.name)
+	log := h.options.Logger
+	return func(w http.ResponseWriter, r *http.Request) {
+		start, status := time.Now(), http.StatusOK
+		w.Header()["X-Content-Type-Options"] = noSniffing
+		err := h.guard.admit(r, rt.needs)
+		if err == nil {
+			err = rt.answer(w, r)
+		}
+		if err != nil {
+			p := explain(err)
+			if status = p.status; p.isOurs() {
+				log.ErrorContext(r.Context(), "request failed", "route", rt.name, "error", err)
+			}
+			p.send(w)
+		}
+		took := time.Since(start)
+		observe(status, took)
+		if log.Enabled(r.Context(), slog.LevelDebug) { // never the URL or headers, which may hold a key
+			log.DebugContext(r.Context(), "request", "route", rt.name, "status", status, "took", took, "client", r.RemoteAddr)
+		}
+	}
+}

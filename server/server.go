@@ -1,0 +1,124 @@
+// Package server serves an index over HTTP: a JSON API, a search page, health
+// checks and Prometheus metrics.
+//
+// [New] returns an [http.Handler]. All of its links are relative, so
+// [http.StripPrefix] mounts it under any path. [Listen] and [Handler.Serve] run
+// it on its own.
+package server
+
+import (
+	"cmp"
+	"errors"
+	"log/slog"
+	"net/http"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/zonalsearch/zonal"
+)
+
+// Options tune a [Handler]. The zero value serves this machine only, without keys.
+type Options struct {
+	// SearchKey may read, and AdminKey may read and write. Once either is set,
+	// the API needs a key, sent as "Authorization: Bearer KEY".
+	SearchKey, AdminKey string
+	// Hosts are the names besides localhost under which a handler without keys
+	// answers. Whoever can reach it under one of them may read and write.
+	Hosts []string
+	// Origins are the sites, such as "https://shop.example", or "*" for all,
+	// whose pages may call the API. Writing from one needs the admin key.
+	Origins []string
+	// ReadOnly refuses every write.
+	ReadOnly bool
+	Limits   Limits
+	// Logger gets failures, and at the debug level every request. Nil logs nothing.
+	Logger *slog.Logger
+	// Replication is asked at each readiness check and each scrape of the
+	// metrics. It must be quick and safe for concurrent use.
+	Replication func() Replication
+}
+
+// Limits bound the work that requests can cause. A zero means the default.
+type Limits struct {
+	// SearchBytes bounds the body of a search (1 MiB), WriteBytes that of a write
+	// (16 MiB), and LoadBytes that of a bulk load as it is sent (4 GiB).
+	SearchBytes, WriteBytes, LoadBytes int64
+	// SearchTime bounds a search, with its wait for a turn (10 seconds).
+	SearchTime time.Duration
+	// Searches run at once (4 for each core), and WaitingSearches more wait (256).
+	Searches, WaitingSearches int
+	// Writes (128) and Loads (4) may be under way at once.
+	Writes, Loads int
+}
+
+func (l Limits) withDefaults() (Limits, error) {
+	if min(l.SearchBytes, l.WriteBytes, l.LoadBytes, int64(l.SearchTime)) < 0 || min(l.Searches, l.WaitingSearches, l.Writes, l.Loads) < 0 {
+		return l, errors.New("a limit cannot be negative")
+	}
+	return Limits{
+		SearchBytes:     cmp.Or(l.SearchBytes, 1<<20),
+		WriteBytes:      cmp.Or(l.WriteBytes, 16<<20),
+		LoadBytes:       cmp.Or(l.LoadBytes, 4<<30),
+		SearchTime:      cmp.Or(l.SearchTime, 10*time.Second),
+		Searches:        cmp.Or(l.Searches, 4*runtime.GOMAXPROCS(0)),
+		WaitingSearches: cmp.Or(l.WaitingSearches, 256),
+		Writes:          cmp.Or(l.Writes, 128),
+		Loads:           cmp.Or(l.Loads, 4),
+	}, nil
+}
+
+// Replication is the state of a replica, or of an index that is being published.
+type Replication struct {
+	// Ready is false while the server should get no traffic.
+	Ready bool
+	// Problem says what is wrong, if anything. Callers without a key see it.
+	Problem string
+	// Generation is the last one fetched or published.
+	Generation uint64
+	// Lag is how long the copy has been behind, or out of touch with, its source.
+	Lag time.Duration
+}
+
+// A Handler serves one index. It does not close the index.
+type Handler struct {
+	index   *zonal.Index
+	options Options
+	guard   *guard
+	metrics *metrics
+	routed  http.Handler
+
+	searches, writes, loads *gate
+	stopping                atomic.Bool
+}
+
+// New returns a handler for an index, or says which option is wrong.
+func New(index *zonal.Index, options Options) (*Handler, error) {
+	limits, err := options.Limits.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	options.Limits, options.Logger = limits, cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	h := &Handler{
+		index: index, options: options,
+		searches: newGate("searches", limits.Searches, limits.WaitingSearches),
+		writes:   newGate("writes", limits.Writes, 0),
+		loads:    newGate("loads", limits.Loads, 0),
+	}
+	if h.guard, err = newGuard(options); err != nil {
+		return nil, err
+	}
+	h.metrics = newMetrics(h)
+	h.routed = h.guard.withCORS(h.newMux())
+	return h, nil
+}
+
+// ServeHTTP answers one request.
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !strings.HasPrefix(r.URL.Path, "/") { // a prefix was stripped with its slash
+		r = r.Clone(r.Context())
+		r.URL.Path, r.URL.RawPath = "/"+r.URL.Path, "/"+r.URL.EscapedPath()
+	}
+	h.routed.ServeHTTP(w, r)
+}

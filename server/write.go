@@ -1,0 +1,146 @@
+package server
+
+import (
+	"bytes"
+	"net/http"
+	"unicode/utf8"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/index"
+	"github.com/zonalsearch/zonal/loaders"
+	"github.com/zonalsearch/zonal/query"
+	"github.com/zonalsearch/zonal/zones"
+)
+
+type deleteRequest struct {
+	IDs   []string    `json:"ids,omitempty"`
+	Query query.Query `json:"query,omitzero"`
+}
+
+func (h *Handler) put(w http.ResponseWriter, r *http.Request) error {
+	return h.writeOne(w, r, loaders.Put)
+}
+
+func (h *Handler) patch(w http.ResponseWriter, r *http.Request) error {
+	return h.writeOne(w, r, loaders.Patch)
+}
+
+// writeOne takes the id from the path. One in the body must be the same.
+func (h *Handler) writeOne(w http.ResponseWriter, r *http.Request, op loaders.Op) error {
+	body, err := readBody(w, r, h.options.Limits.WriteBytes)
+	if err != nil {
+		return err
+	}
+	record := loaders.Record{JSON: bytes.TrimSpace(body), ID: r.PathValue("id"), Op: op}
+	if !utf8.ValidString(record.ID) {
+		return refuse(badRequest, "the id in the path is not UTF-8 text")
+	}
+	ownID, err := h.idInside(record.JSON)
+	if err != nil {
+		return err
+	}
+	if ownID != "" && ownID != record.ID {
+		return refuse(badRecord, "the record's id is %q, but the path says %q", ownID, record.ID)
+	}
+	if ownID != "" { // lets a new index learn its id field
+		record.ID = ""
+	}
+	return h.write(w, r, func(yield func(loaders.Record, error) bool) { yield(record, nil) })
+}
+
+// idInside returns the id that a record holds, or "".
+func (h *Handler) idInside(record []byte) (string, error) {
+	snapshot, err := h.index.Store().Snapshot()
+	if err != nil {
+		return "", err
+	}
+	defer snapshot.Release()
+	values, err := zones.NewSplitter(snapshot.Schema).Split(record)
+	var id zones.Value
+	if err == nil {
+		id, err = zones.FindID(values, snapshot.Schema.ID)
+	}
+	if err != nil {
+		return "", refuse(badRecord, "%v", err)
+	}
+	return string(id.Text), nil
+}
+
+func (h *Handler) putMany(w http.ResponseWriter, r *http.Request) error {
+	body, err := readBody(w, r, h.options.Limits.WriteBytes)
+	if err != nil {
+		return err
+	}
+	return h.write(w, r, recordsIn(body))
+}
+
+func (h *Handler) patchMany(w http.ResponseWriter, r *http.Request) error {
+	body, err := readBody(w, r, h.options.Limits.WriteBytes)
+	if err != nil {
+		return err
+	}
+	return h.write(w, r, loaders.Patches(recordsIn(body)))
+}
+
+// recordsIn streams an array of objects, or objects in a row. A shared commit
+// may read it more than once.
+func recordsIn(body []byte) loaders.Source {
+	options := loaders.Options{Format: "json"}
+	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+		options.Array = "."
+	}
+	return func(yield func(loaders.Record, error) bool) { loaders.Read(bytes.NewReader(body), options)(yield) }
+}
+
+// write shares a commit with other writes, as [zonal.Index.Apply] does.
+func (h *Handler) write(w http.ResponseWriter, r *http.Request, records loaders.Source) error {
+	report, err := h.index.Store().Write(r.Context(), []index.Step{{Records: records}})
+	if err != nil {
+		return err
+	}
+	return send(w, report)
+}
+
+func (h *Handler) delete(w http.ResponseWriter, r *http.Request) error {
+	if err := readParameters(r, nil); err != nil {
+		return err
+	}
+	return h.apply(w, r, new(zonal.Batch).Delete(r.PathValue("id")))
+}
+
+func (h *Handler) deleteMany(w http.ResponseWriter, r *http.Request) error {
+	var request deleteRequest
+	if err := readJSON(w, r, h.options.Limits.WriteBytes, &request); err != nil {
+		return err
+	}
+	if (request.IDs == nil) == request.Query.IsZero() {
+		return refuse(badRequest, `give either "ids" or "query"; the query * means every record`)
+	}
+	if request.IDs != nil {
+		return h.apply(w, r, new(zonal.Batch).Delete(request.IDs...))
+	}
+	return h.apply(w, r, new(zonal.Batch).DeleteWhere(request.Query))
+}
+
+func (h *Handler) apply(w http.ResponseWriter, r *http.Request, batch *zonal.Batch) error {
+	report, err := h.index.Apply(r.Context(), batch)
+	if err != nil {
+		return err
+	}
+	return send(w, report)
+}
+
+func (h *Handler) setSchema(w http.ResponseWriter, r *http.Request) error {
+	body, err := readBody(w, r, h.options.Limits.WriteBytes)
+	if err != nil {
+		return err
+	}
+	schema, err := zones.ReadSchema(bytes.NewReader(body))
+	if err == nil {
+		err = h.index.SetSchema(r.Context(), schema)
+	}
+	if err != nil {
+		return blameInput(err)
+	}
+	return h.schema(w, r)
+}
