@@ -50,9 +50,9 @@ func (h *Handler) checkReady() (*replicationReport, error) {
 }
 
 type commit struct {
-	Records    int    `json:"records"`
-	Segments   int    `json:"segments"`
-	Generation uint64 `json:"generation"`
+	Records    int
+	Segments   int
+	Generation uint64
 }
 
 func (h *Handler) latestCommit() (commit, error) {

@@ -134,7 +134,7 @@ func (h *Handler) schema(w http.ResponseWriter, _ *http.Request) error {
 }
 
 func (h *Handler) stats(w http.ResponseWriter, r *http.Request) error {
-	stats, err := inTurn(h, r, func(context.Context) (commit, error) { return h.latestCommit() })
+	stats, err := inTurn(h, r, h.index.Stats)
 	if err != nil {
 		return err
 	}

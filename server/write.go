@@ -12,6 +12,8 @@ import (
 	"github.com/zonalsearch/zonal/zones"
 )
 
+const maxWriteRecords = 10_000
+
 type deleteRequest struct {
 	IDs   []string    `json:"ids,omitempty"`
 	Query query.Query `json:"query,omitzero"`
@@ -45,7 +47,7 @@ func (h *Handler) writeOne(w http.ResponseWriter, r *http.Request, op loaders.Op
 	if ownID != "" { // lets a new index learn its id field
 		record.ID = ""
 	}
-	return h.write(w, r, func(yield func(loaders.Record, error) bool) { yield(record, nil) })
+	return h.write(w, r, []loaders.Record{record})
 }
 
 // idInside returns the id that a record holds, or "".
@@ -67,33 +69,39 @@ func (h *Handler) idInside(record []byte) (string, error) {
 }
 
 func (h *Handler) putMany(w http.ResponseWriter, r *http.Request) error {
-	body, err := readBody(w, r, h.options.Limits.WriteBytes)
-	if err != nil {
-		return err
-	}
-	return h.write(w, r, recordsIn(body))
+	return h.writeMany(w, r, loaders.Put)
 }
 
 func (h *Handler) patchMany(w http.ResponseWriter, r *http.Request) error {
+	return h.writeMany(w, r, loaders.Patch)
+}
+
+// writeMany takes an array of objects, or objects in a row.
+func (h *Handler) writeMany(w http.ResponseWriter, r *http.Request, op loaders.Op) error {
 	body, err := readBody(w, r, h.options.Limits.WriteBytes)
 	if err != nil {
 		return err
 	}
-	return h.write(w, r, loaders.Patches(recordsIn(body)))
-}
-
-// recordsIn streams an array of objects, or objects in a row. A shared commit
-// may read it more than once.
-func recordsIn(body []byte) loaders.Source {
 	options := loaders.Options{Format: "json"}
 	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
 		options.Array = "."
 	}
-	return func(yield func(loaders.Record, error) bool) { loaders.Read(bytes.NewReader(body), options)(yield) }
+	var records []loaders.Record
+	for record, err := range loaders.Read(bytes.NewReader(body), options) {
+		if err != nil {
+			return blameInput(err)
+		}
+		if len(records) == maxWriteRecords {
+			return refuse(tooLarge, "a write holds at most %d records; send more as a bulk load", maxWriteRecords)
+		}
+		record.Op = op
+		records = append(records, record)
+	}
+	return h.write(w, r, records)
 }
 
 // write shares a commit with other writes, as [zonal.Index.Apply] does.
-func (h *Handler) write(w http.ResponseWriter, r *http.Request, records loaders.Source) error {
+func (h *Handler) write(w http.ResponseWriter, r *http.Request, records []loaders.Record) error {
 	report, err := h.index.Store().Write(r.Context(), []index.Step{{Records: records}})
 	if err != nil {
 		return err

@@ -1,5 +1,141 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
 
-func serverCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/server"
+)
+
+type serveFlags struct {
+	options                     server.Options
+	address                     string
+	searchKeyFile, adminKeyFile string
+	create, logJSON             bool
+	logLevel                    slog.Level
+}
+
+func serverCommands() []*cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve INDEX|FILE",
+		Short: "Serve an HTTP API and a search page",
+		Long: `Serve an HTTP API and a search page. A file of records is indexed in memory, and is read-only.
+
+Without keys, only this machine can connect. Keys come from ZONAL_SEARCH_KEY
+(which reads) and ZONAL_ADMIN_KEY (which also writes), or from files.`,
+		Example: `  zonal serve products.csv
+  zonal serve shop.zonal --listen :7700 --admin-key-file admin.key --search-key-file search.key`,
+		Args: arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	flags, limits := cmd.Flags(), &f.options.Limits
+	flags.StringVar(&f.address, "listen", "127.0.0.1:7700", "listen on `HOST:PORT`; any host but loopback needs a key")
+	flags.BoolVar(&f.create, "create", false, "make the index if it is missing")
+	flags.BoolVar(&f.options.ReadOnly, "read-only", false, "refuse writes, and follow those of another process")
+	flags.StringVar(&f.searchKeyFile, "search-key-file", "", "read the search key from `FILE`")
+	flags.StringVar(&f.adminKeyFile, "admin-key-file", "", "read the admin key from `FILE`")
+	flags.StringArrayVar(&f.options.Origins, "allow-origin", nil, "let pages from `ORIGIN`, or * for all, call the API")
+	flags.StringArrayVar(&f.options.Hosts, "allow-host", nil, "without keys, also answer under the host `NAME`")
+	flags.DurationVar(&limits.SearchTime, "max-search-time", 0, "end a search after this long (default 10s)")
+	flags.IntVar(&limits.Searches, "max-searches", 0, "run `N` searches at once (default 4 for each core)")
+	flags.IntVar(&limits.WaitingSearches, "max-waiting-searches", 0, "let `N` more searches wait (default 256)")
+	flags.IntVar(&limits.Writes, "max-writes", 0, "take `N` writes at once (default 128)")
+	flags.IntVar(&limits.Loads, "max-loads", 0, "take `N` bulk loads at once (default 4)")
+	flags.Int64Var(&limits.SearchBytes, "max-search-bytes", 0, "refuse a search over `N` bytes (default 1 MiB)")
+	flags.Int64Var(&limits.WriteBytes, "max-write-bytes", 0, "refuse a write over `N` bytes (default 16 MiB)")
+	flags.Int64Var(&limits.LoadBytes, "max-load-bytes", 0, "refuse a bulk load over `N` bytes (default 4 GiB)")
+	flags.Var(textFlag("LEVEL", &f.logLevel), "log-level", "log from debug (every request), info, warn or error up (default info)")
+	flags.BoolVar(&f.logJSON, "log-json", false, "log as JSON lines")
+	cmd.MarkFlagsMutuallyExclusive("create", "read-only")
+	addFileFlags(cmd)
+	addSchemaFlags(cmd)
+	return []*cobra.Command{cmd}
+}
+
+// run listens first, so that a wrong address or key is told before a long load.
+func (f *serveFlags) run(cmd *cobra.Command, path string) error {
+	if err := f.completeOptions(cmd); err != nil {
+		return err
+	}
+	listener, err := server.Listen(f.address, f.options)
+	if errors.Is(err, server.ErrNeedsKey) {
+		return fmt.Errorf("%w\nset ZONAL_ADMIN_KEY or ZONAL_SEARCH_KEY, or listen on 127.0.0.1", err)
+	} else if err != nil {
+		return err
+	}
+	ix, err := f.open(cmd, path)
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	return errors.Join(serve(cmd.Context(), ix, listener, f.options), ix.Close())
+}
+
+func (f *serveFlags) completeOptions(cmd *cobra.Command) error {
+	logOptions := &slog.HandlerOptions{Level: f.logLevel}
+	f.options.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), logOptions))
+	if f.logJSON {
+		f.options.Logger = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), logOptions))
+	}
+	var searchErr, adminErr error
+	f.options.SearchKey, searchErr = readKey("ZONAL_SEARCH_KEY", "--search-key-file", f.searchKeyFile)
+	f.options.AdminKey, adminErr = readKey("ZONAL_ADMIN_KEY", "--admin-key-file", f.adminKeyFile)
+	return cmp.Or(searchErr, adminErr)
+}
+
+// readKey never repeats the file's name, in case it is the key itself.
+func readKey(variable, flag, file string) (string, error) {
+	if file == "" {
+		return strings.TrimSpace(os.Getenv(variable)), nil
+	}
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", flag, errors.Unwrap(err))
+	}
+	key := strings.TrimSpace(string(content))
+	if key == "" {
+		return "", fmt.Errorf("%s: the file is empty", flag)
+	}
+	return key, nil
+}
+
+// open makes a file of records read-only, because writes to it would be lost.
+func (f *serveFlags) open(cmd *cobra.Command, path string) (*zonal.Index, error) {
+	if info, err := os.Stat(path); f.options.ReadOnly || path == "-" || (err == nil && !info.IsDir()) {
+		f.options.ReadOnly = true
+		return openForReading(cmd, path)
+	}
+	for _, name := range []string{"format", "encoding", "array", "group-rows", "schema", "id"} {
+		if cmd.Flags().Changed(name) {
+			return nil, fmt.Errorf("--%s is for a file of records, and %s is not one", name, path)
+		}
+	}
+	if f.create {
+		return zonal.Open(path)
+	}
+	ix, err := openForWriting(path)
+	if errors.Is(err, zonal.ErrLocked) {
+		err = fmt.Errorf("%w\n--read-only serves it beside the process that writes", err)
+	}
+	return ix, err
+}
+
+// serve answers on listener until ctx ends.
+func serve(ctx context.Context, ix *zonal.Index, listener net.Listener, options server.Options) error {
+	handler, err := server.New(ix, options)
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	options.Logger.Info("serving", "url", "http://"+listener.Addr().String()+"/",
+		"read_only", options.ReadOnly, "keys", options.SearchKey != "" || options.AdminKey != "")
+	return handler.Serve(ctx, listener)
+}
