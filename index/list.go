@@ -143,41 +143,58 @@ type Place struct {
 	Level uint8
 }
 
-// Locate returns the places of the records of a batch that a block holds. The
-// batch comes both as bits and as a sorted list.
-func (l *List) Locate(b *Block, batch *window.Bits, docs []uint16, room *[window.Size]Place) []Place {
-	const searchCost = 8 // in postings passed over
+// A Batch is some records of one window.
+type Batch struct {
+	docs []uint16
+	// numbers gives each record one more than its index in docs, and others 0.
+	numbers [window.Size]uint16
+	places  [window.Size]Place
+}
+
+// Start makes docs, which are in order, the batch until End.
+func (t *Batch) Start(docs []uint16) {
+	t.docs = docs
+	for i, doc := range docs {
+		t.numbers[doc&window.Mask] = uint16(i + 1)
+	}
+}
+
+// End empties the batch.
+func (t *Batch) End() {
+	for _, doc := range t.docs {
+		t.numbers[doc&window.Mask] = 0
+	}
+}
+
+// Locate returns the places of the batch's records that a block holds. They last
+// until the next call. No loop here has a branch to mispredict.
+func (t *Batch) Locate(l *List, b *Block) []Place {
+	const searchCost = 10 // in postings passed over
 	n := 0
 	if l.Dense {
 		levels := l.Levels(b)
-		for i, doc := range docs {
+		for i, doc := range t.docs {
 			level := levels.At(uint32(doc))
-			room[n&window.Mask] = Place{uint16(i), level}
-			n += int(level+15) >> 4 // no branch to mispredict
+			t.places[n&window.Mask] = Place{uint16(i), level}
+			n += int(level+15) >> 4
 		}
-		return room[:n]
+		return t.places[:n]
 	}
 	entries := l.Entries(b)
-	if len(docs)*searchCost < len(entries) {
-		for i, doc := range docs {
-			rank, ok := window.Search(entries, uint32(doc))
-			if room[n&window.Mask] = (Place{uint16(i), uint8(entries[rank] & 15)}); ok {
-				n++
-			}
+	if len(t.docs)*searchCost < len(entries) {
+		for i, doc := range t.docs {
+			rank, _ := window.Search(entries, uint32(doc))
+			t.places[n&window.Mask] = Place{uint16(i), uint8(entries[rank] & 15)}
+			n += int((uint32(entries[rank]>>4^doc) - 1) >> 31)
 		}
-		return room[:n]
+		return t.places[:n]
 	}
-	i := 0
 	for _, entry := range entries {
-		if doc := entry >> 4; batch.Has(uint32(doc)) {
-			for docs[i] < doc {
-				i++
-			}
-			room[n&window.Mask] = Place{uint16(i), uint8(entry & 15)}
-			n++
-		}
+		number := t.numbers[entry>>4]
+		t.places[n&window.Mask] = Place{number - 1, uint8(entry & 15)}
+		n += int(-uint32(number) >> 31)
 	}
-	return room[:n]
+	return t.places[:n]
 }
 
 // Postings yields the record and level of each posting of a block.

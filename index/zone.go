@@ -32,6 +32,13 @@ func openZone(file *checked.File, l zoneLayout) *Zone {
 
 // InverseNorm returns one over the length of the vector of a record that has the zone.
 func (z *Zone) InverseNorm(doc uint32) float32 {
+	if z.rows != nil {
+		return z.sparseNorm(doc)
+	}
+	return z.norms[doc]
+}
+
+func (z *Zone) sparseNorm(doc uint32) float32 {
 	row, _ := z.rows.of(doc)
 	return z.norms[row]
 }

@@ -48,17 +48,15 @@ func (s *search) sources(segment, lexeme int) []source {
 func (s *search) addSource(t index.Term, text []byte, l lexeme) {
 	found := source{Term: t}
 	if l.word != "" {
-		var buffer [64]byte
-		var room [16]uint32
-		forms, all := room[:0], true
-		for form, word := range t.Forms(text, buffer[:0]) {
+		forms, all := s.positions[:0], true
+		for form, word := range t.Forms(text, s.formText[:0]) {
 			if len(word) >= len(l.word) && string(word[:len(l.word)]) == l.word && (l.isPrefix || len(word) == len(l.word)) {
 				forms = append(forms, form)
 			} else {
 				all = false
 			}
 		}
-		if len(forms) == 0 {
+		if s.positions = forms; len(forms) == 0 {
 			return
 		}
 		if !all {

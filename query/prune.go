@@ -24,12 +24,14 @@ type pruner struct {
 	boundsOf []int32 // for each of the scorer's lists, its place in lists
 	teams    []team
 	// windows bounds the score in each window.
-	windows, teamBounds []float32
+	windows   []float32
+	units     []unit
+	firstUnit []int32 // by window
 	// scale turns a score into the units of sums.
 	scale float64
 
 	sums, teamSums      window.Bounds
-	essential, deferred []unit
+	essential, deferred []*unit
 	// teamSums and sparseSums are all zeros between uses.
 	sparseSums window.Bounds
 	reached    [fewPostings]uint8
@@ -54,13 +56,21 @@ func (s *search) rank(matches window.Set, filter *matcher, needsTerm bool) {
 			break
 		}
 		if i+1 < len(order) {
-			for b := s.scorer.chains.head(int(order[i+1])); b != 0; b = s.blocks[b].next {
-				s.lists[s.blocks[b].list].Prefetch(&s.blocks[b].Block)
-			}
+			s.prefetchWindow(order[i+1])
 		}
 		s.rankWindow(int(w))
 	}
 	s.offerWaiting()
+}
+
+// prefetchWindow starts to fetch the blocks of a window, except for rare variants.
+func (s *search) prefetchWindow(w int32) {
+	p := &s.pruner
+	for u := &p.units[p.firstUnit[w]]; u.first != 0; u = &p.units[u.next] {
+		for i, more := u.first, true; more; i, more = s.blocks[i].next, s.formula.Saturates && s.blocks[i].next != u.end {
+			s.lists[s.blocks[i].list].Prefetch(&s.blocks[i].Block)
+		}
+	}
 }
 
 // promisingFirst returns the windows to visit, roughly in order of falling bound,

@@ -28,9 +28,11 @@ type team struct {
 	scale float64
 }
 
-// A unit is the blocks that one team has in a window, which lie side by side in its chain.
+// A unit is the blocks that one team has in a window. They lie side by side in
+// its chain, from first up to end, and that of the longest list is the first.
 type unit struct {
 	first, end int32
+	next       int32 // the window's next unit, or 0
 	// bound is the most that it adds to a score.
 	bound float32
 	// postings counts a dense block as a whole window.
@@ -55,36 +57,64 @@ func (s *search) linkBounded() {
 		order[i] = uint64(math.Float32bits(weight))<<32 | uint64(i)
 	}
 	slices.Sort(order)
-	p.windows, p.teamBounds = zeroed(p.windows, s.segment.Windows()), zeroed(p.teamBounds, s.segment.Windows())
+	p.windows, p.firstUnit = zeroed(p.windows, s.segment.Windows()), s.links.Make(s.segment.Windows())
+	p.units = append(p.units[:0], unit{})
 	for _, key := range slices.Backward(order) {
 		s.linkTeam(&p.teams[uint32(key)])
 	}
 }
 
 func (s *search) linkTeam(t *team) {
-	p, c := &s.pruner, &s.scorer
-	isAlone, sums := t.end-t.start == 1 && !s.formula.Saturates, p.teamBounds
-	if isAlone {
-		sums = p.windows
+	p, lists := &s.pruner, s.lists[s.scorer.first:]
+	longest, older := t.start, int32(len(p.units))
+	for i := t.start; i < t.end; i++ {
+		if lists[i].Count > lists[longest].Count {
+			longest = i
+		}
 	}
 	for i := t.start; i < t.end; i++ {
-		bounds, blocks := &p.lists[p.boundsOf[i]].bounds, s.link(&c.chains, c.first+i)
-		for j := range blocks {
-			if s.formula.Saturates {
-				bounds = &s.bounded(&blocks[j]).bounds
-			}
-			if sum, bound := &sums[blocks[j].Window], bounds[blocks[j].MaxLevel&15]; isAlone || s.formula.Saturates {
-				*sum += bound
-			} else {
-				*sum = max(*sum, bound)
-			}
+		if i != longest {
+			s.linkUnits(i, older)
 		}
 	}
-	for w := 0; w < len(sums) && !isAlone; w++ {
-		if sums[w] > 0 {
-			p.windows[w], sums[w] = p.windows[w]+s.saturate(t.start, sums[w]), 0
+	s.linkUnits(longest, older)
+	for i := range p.units[older:] {
+		u := &p.units[int(older)+i]
+		u.bound = s.saturate(t.start, u.bound)
+		p.windows[s.blocks[u.first].Window] += u.bound
+	}
+}
+
+// linkUnits links a list, and adds its blocks to its team's units, which are those from own on.
+func (s *search) linkUnits(list int, own int32) {
+	p, c := &s.pruner, &s.scorer
+	blocks := s.link(&c.chains, c.first+list)
+	units, firstUnit, number := slices.Grow(p.units, len(blocks)), p.firstUnit, int32(len(s.blocks)-len(blocks))
+	bounds, leastPostings := &p.lists[p.boundsOf[list]].bounds, int32(0)
+	if s.lists[c.first+list].Dense {
+		leastPostings = window.Size
+	}
+	for i := range blocks {
+		b := &blocks[i]
+		if s.formula.Saturates {
+			bounds = &s.bounded(b).bounds
+		}
+		bound, postings, head := bounds[b.MaxLevel&15], max(int32(b.Count), leastPostings), &firstUnit[b.Window]
+		if *head < own {
+			units = units[:len(units)+1]
+			u := &units[len(units)-1]
+			u.first, u.end, u.next, u.bound, u.postings = number+int32(i), b.next, *head, bound, postings
+			*head = int32(len(units) - 1)
+			continue
+		}
+		u := &units[*head]
+		if u.first, u.postings = number+int32(i), u.postings+postings; s.formula.Saturates {
+			u.bound += bound
+		} else { // the bits of positive floats are in order, and this takes no branch
+			u.bound = math.Float32frombits(max(math.Float32bits(u.bound), math.Float32bits(bound)))
 		}
 	}
+	p.units = units
 }
 
 // bounded returns the bounds of a block. Under a formula that saturates, each list
@@ -142,36 +172,6 @@ func (s *search) boundList(l *scoredList, maxFrequency int) {
 		bound := l.factor * s.formula.InZoneBound(&s.weighed[l.term], &l.zone, level, maxFrequency)
 		bounds[level] = float32(bound*(1+1e-6) + 1e-37) // above 0, so that a sum shows that a term is there
 	}
-}
-
-// nextUnit returns the unit that starts at a block.
-func (s *search) nextUnit(first int32) unit {
-	p, b := &s.pruner, &s.blocks[first]
-	list := int(b.list) - s.scorer.first
-	bounded := s.bounded(b)
-	u := unit{first, b.next, bounded.bounds[b.MaxLevel&15], s.postingsOf(b)}
-	for t := &p.teams[bounded.team]; u.end != 0 && t.end-t.start > 1; u.end = b.next {
-		b = &s.blocks[u.end]
-		mate := s.bounded(b)
-		if mate.team != bounded.team {
-			break
-		}
-		u.postings += s.postingsOf(b)
-		if bound := mate.bounds[b.MaxLevel&15]; s.formula.Saturates {
-			u.bound += bound
-		} else if bound > u.bound {
-			u.bound = bound
-		}
-	}
-	u.bound = s.saturate(list, u.bound)
-	return u
-}
-
-func (s *search) postingsOf(b *block) int32 {
-	if s.lists[b.list].Dense {
-		return window.Size
-	}
-	return int32(b.Count)
 }
 
 // toUnits rounds a bound up, to at least 1.

@@ -12,14 +12,12 @@ func (s *search) sumBounds(w int, mask *window.Bits, threshold float64, isNarrow
 	p := &s.pruner
 	p.essential, p.deferred, s.scorer.gates = p.essential[:0], p.deferred[:0], s.scorer.gates[:0]
 	deferred, allowed, postings := 0.0, threshold*deferredShare, 0
-	for i := s.scorer.chains.head(w); i != 0; {
-		u := s.nextUnit(i)
+	for u := &p.units[p.firstUnit[w]]; u.first != 0; u = &p.units[u.next] {
 		if deferred+float64(u.bound) < allowed {
 			p.deferred, deferred = append(p.deferred, u), deferred+float64(u.bound)
 		} else {
 			p.essential, postings = append(p.essential, u), postings+int(u.postings)
 		}
-		i = u.end
 	}
 	var few []uint16
 	if needed := p.needed(threshold - deferred*roundingRoom); postings <= fewPostings && needed > 0 && !s.formula.Saturates && !s.scorer.hasGates {
@@ -110,7 +108,7 @@ func (s *search) sumSparse(needed uint8, mask *window.Bits) []uint16 {
 }
 
 // addUnit adds a unit's bounds for at least the records of mask, which few lists unless it is nil.
-func (s *search) addUnit(u unit, w int, mask *window.Bits, few []uint16) {
+func (s *search) addUnit(u *unit, w int, mask *window.Bits, few []uint16) {
 	switch first := &s.blocks[u.first]; {
 	case s.formula.Saturates:
 		s.addSaturated(u, w, mask, few)
@@ -122,7 +120,7 @@ func (s *search) addUnit(u unit, w int, mask *window.Bits, few []uint16) {
 }
 
 // addSaturated sums a term's zones apart, and adds what the sums saturate to.
-func (s *search) addSaturated(u unit, w int, mask *window.Bits, few []uint16) {
+func (s *search) addSaturated(u *unit, w int, mask *window.Bits, few []uint16) {
 	p := &s.pruner
 	t := &p.teams[s.bounded(&s.blocks[u.first]).team]
 	// Past a few times the saturation constant, a sum gains little more.
@@ -145,17 +143,13 @@ func (s *search) addSaturated(u unit, w int, mask *window.Bits, few []uint16) {
 }
 
 // addBest adds the best of several variants in a zone.
-func (s *search) addBest(u unit, w int, mask *window.Bits, few []uint16) {
+func (s *search) addBest(u *unit, w int, mask *window.Bits, few []uint16) {
 	p := &s.pruner
 	best, largest := &p.teamSums, &s.blocks[u.first]
-	for i := u.first; i != u.end; i = s.blocks[i].next {
-		if s.blocks[i].Count > largest.Count {
-			largest = &s.blocks[i]
-		}
-	}
 	if few == nil {
 		s.addBlock(best, largest, p.scale, w, mask, nil)
 	}
+	s.batch.Start(few)
 	for i := u.first; i != u.end; i = s.blocks[i].next {
 		b := &s.blocks[i]
 		list, number := &s.lists[b.list], int(b.list)-s.scorer.first
@@ -170,7 +164,7 @@ func (s *search) addBest(u unit, w int, mask *window.Bits, few []uint16) {
 		}
 		switch {
 		case few != nil:
-			for _, place := range list.Locate(&b.Block, mask, few, &s.places) {
+			for _, place := range s.batch.Locate(&list.List, &b.Block) {
 				if doc := few[place.Index]; within.Has(uint32(doc)) {
 					best[doc] = max(best[doc], table[place.Level&15])
 				}
@@ -183,7 +177,7 @@ func (s *search) addBest(u unit, w int, mask *window.Bits, few []uint16) {
 			}
 		}
 	}
-	if few == nil {
+	if s.batch.End(); few == nil {
 		p.sums.Take(best)
 	}
 	for _, doc := range few {

@@ -101,14 +101,18 @@ func (s *search) sortByZone(lists []openList, scored []scoredList) {
 	if slices.IsSortedFunc(lists, func(a, b openList) int { return a.Zone - b.Zone }) {
 		return
 	}
-	order := s.keys.Make(len(lists))
+	starts := s.ints.Make(s.segment.ZoneCount() + 1)
 	for i := range lists {
-		order[i] = uint64(lists[i].Zone)<<32 | uint64(i)
+		starts[lists[i].Zone+1]++
 	}
-	slices.Sort(order)
+	for zone := range s.segment.ZoneCount() {
+		starts[zone+1] += starts[zone]
+	}
 	oldLists, oldScored := s.listCopies.Copy(lists...), s.scoredCopies.Copy(scored...)
-	for i, key := range order {
-		lists[i], scored[i] = oldLists[uint32(key)], oldScored[uint32(key)]
+	for i := range oldLists {
+		to := &starts[oldLists[i].Zone]
+		lists[*to], scored[*to] = oldLists[i], oldScored[i]
+		*to++
 	}
 }
 
@@ -131,6 +135,7 @@ func (s *search) score(w int, mask *window.Bits, docs []uint16) (scores []float6
 		termSums = c.scores
 	}
 	base := uint32(w) << window.Shift
+	s.batch.Start(docs)
 	var last *scoredList // that held a record
 	for _, i := range s.blocksInOrder(w) {
 		b := &s.blocks[i]
@@ -141,8 +146,8 @@ func (s *search) score(w int, mask *window.Bits, docs []uint16) (scores []float6
 				continue
 			}
 		}
-		places := s.lists[b.list].Locate(&b.Block, mask, docs, &s.places)
-		if l.gate != nil {
+		places := s.batch.Locate(&s.lists[b.list].List, &b.Block)
+		if passed != mask {
 			places = slices.DeleteFunc(places, func(m index.Place) bool { return !passed.Has(uint32(docs[m.Index])) })
 		}
 		if len(places) == 0 {
@@ -157,7 +162,7 @@ func (s *search) score(w int, mask *window.Bits, docs []uint16) (scores []float6
 			s.scoreBlock(b, l, docs, places, termSums)
 		}
 	}
-	if last != nil {
+	if s.batch.End(); last != nil {
 		s.endRun(last, nil, termSums, base, docs)
 	}
 	for j, doc := range docs {
@@ -215,6 +220,19 @@ func (s *search) endRun(l, next *scoredList, termSums []float64, base uint32, do
 func (s *search) scoreBlock(b *block, l *scoredList, docs []uint16, places []index.Place, sums []float64) {
 	c, list := &s.scorer, &s.lists[b.list]
 	base, term, formula := b.Window<<window.Shift, &s.weighed[l.term], &s.formula
+	if formula.IsLinear() && list.forms == nil && c.parts == nil {
+		// Most words occur once, and need none of the steps below.
+		others := places[:0]
+		for _, m := range places {
+			inverseNorm := l.norms.InverseNorm(base | uint32(docs[m.Index]))
+			if b.HasRepeats && !weights.IsSingle(m.Level, inverseNorm) {
+				others = append(others, m)
+				continue
+			}
+			c.add(sums, m.Index, float64(l.factor*term.Blended(&l.zone, 1, inverseNorm)), l.competes)
+		}
+		places = others
+	}
 	for _, m := range places {
 		doc := base | uint32(docs[m.Index])
 		inverseNorm, length := l.norms.InverseNorm(doc), 0
@@ -235,11 +253,15 @@ func (s *search) scoreBlock(b *block, l *scoredList, docs []uint16, places []ind
 		if c.parts != nil && (!l.competes || value >= sums[0]) {
 			s.explainZone(l.term, list.Zone, tf, value)
 		}
-		if c.hasTerm[m.Index] = true; !l.competes {
-			sums[m.Index] += value
-		} else if value > sums[m.Index] {
-			sums[m.Index] = value
-		}
+		c.add(sums, m.Index, value, l.competes)
+	}
+}
+
+func (c *scorer) add(sums []float64, i uint16, value float64, competes bool) {
+	if c.hasTerm[i] = true; !competes {
+		sums[i] += value
+	} else if value > sums[i] {
+		sums[i] = value
 	}
 }
 

@@ -40,12 +40,13 @@ type search struct {
 	// Room for work within one call.
 	mask, windowMask, band             window.Bits
 	docs                               window.Docs
-	places                             [window.Size]index.Place
+	batch                              index.Batch
 	sieve                              sieve
 	starts, ends, positions            []uint32
 	runs                               [][2]int
 	found                              []source
 	tokens                             []zones.Token
+	formText                           [64]byte
 	key                                []byte
 	cursor, wordCursor, reversedCursor dict.Cursor
 	reader                             index.RecordReader

@@ -119,8 +119,13 @@ func (f *Formula) InZone(t *Term, z *Zone, tf, length int, inverseNorm float32) 
 	case f.WholeRecord:
 		return float64(tf)
 	}
+	return t.Blended(z, LogTF(tf), inverseNorm)
+}
+
+// Blended is InZone for the blend, given 1 + ln tf.
+func (t *Term) Blended(z *Zone, logTF float64, inverseNorm float32) float64 {
 	// The conversions forbid fused multiply-adds, so every processor agrees.
-	return float64(z.Share * (t.presence + float64(t.weight*(LogTF(tf)*float64(inverseNorm)))))
+	return float64(z.Share * (t.presence + float64(t.weight*(logTF*float64(inverseNorm)))))
 }
 
 // InZoneBound bounds InZone for a posting of an impact level whose frequency is

@@ -80,6 +80,11 @@ func Level(tf, zoneLength int, inverseNorm float32) uint8 {
 	return level
 }
 
+// IsSingle reports whether a posting's level is too low for any frequency but 1.
+func IsSingle(level uint8, inverseNorm float32) bool {
+	return logTFs[2]*float64(inverseNorm) > impacts[level&15]
+}
+
 // Frequency works out a posting's frequency from its level and its zone's inverse
 // norm, which spares reading it. It returns 0 if several frequencies fit.
 func Frequency(level uint8, inverseNorm float32) int {
@@ -87,7 +92,7 @@ func Frequency(level uint8, inverseNorm float32) int {
 	// square root of a single word's share.
 	const shareOverNorm = 1.214
 	switch inverse, impact := float64(inverseNorm), impacts[level&15]; {
-	case logTFs[2]*inverse > impact:
+	case IsSingle(level, inverseNorm):
 		return 1
 	case logTFs[3]*inverse > impact && shareOverNorm*inverse <= impacts[(level-1)&15]:
 		return 2

@@ -83,3 +83,32 @@ func TestListAndRankAgreeWithHas(t *testing.T) {
 		}
 	}
 }
+
+// Where no kernel runs, the test above compares each twin with itself.
+func TestSumsFollowTheirDefinitions(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 50 {
+		var sums, from, want Bounds
+		var levels Levels
+		var table Table
+		for _, b := range [][]uint8{sums[:], from[:], levels[:], table[:]} {
+			fill(rng, b)
+		}
+		least, mask := uint8(rng.Uint32()), randomBits(rng)
+		var reached Bits
+		for doc := range uint32(Size) {
+			drained := table[min(int(from[doc])+15, 255)/16]
+			want[doc] = uint8(min(int(sums[doc])+int(table[levels.At(doc)])+int(drained)+int(from[doc]), 255))
+			if mask.Has(doc) && want[doc] >= least {
+				reached.Add(doc)
+			}
+		}
+		sums.AddLevels(&levels, &table)
+		sums.Take(new(from))
+		sums.Drain(&from, &table)
+		sums.AtLeast(least, &mask)
+		if sums != want || mask != reached || sums.Max() != slices.Max(want[:]) || from != (Bounds{}) {
+			t.Fatalf("greatest %d\n%s%s", sums.Max(), cmp.Diff(want, sums), cmp.Diff(reached, mask))
+		}
+	}
+}

@@ -1,6 +1,10 @@
 package window
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
 
 // Each function here is the portable twin of a kernel.
 
@@ -50,39 +54,74 @@ func addEntriesPortable(b *Bounds, entries []uint16, table *Table) {
 	}
 }
 
+// The rest work on eight sums at a time, as the bytes of a word.
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x80 * lowBits
+)
+
+func (b *Bounds) word(i int) uint64 { return binary.LittleEndian.Uint64(b[i&(Size-8):]) }
+
+func (b *Bounds) addWord(i int, amounts uint64) {
+	sums := b.word(i)
+	low := sums&^highBits + amounts&^highBits
+	carries := (sums&amounts | (sums|amounts)&low) & highBits
+	binary.LittleEndian.PutUint64(b[i&(Size-8):], low^(sums^amounts)&highBits|carries>>7*0xff)
+}
+
+// lookUp maps the low four bits of each byte.
+func (t *Table) lookUp(w uint64) uint64 {
+	return uint64(t[w&15]) | uint64(t[w>>8&15])<<8 | uint64(t[w>>16&15])<<16 | uint64(t[w>>24&15])<<24 |
+		uint64(t[w>>32&15])<<32 | uint64(t[w>>40&15])<<40 | uint64(t[w>>48&15])<<48 | uint64(t[w>>56&15])<<56
+}
+
+// reaches sets the high bit of each byte of x that is at least that of y.
+func reaches(x, y uint64) uint64 {
+	return (x&^y | ^(x^y)&((x|highBits)-y&^highBits)) & highBits
+}
+
 func addLevelsPortable(b *Bounds, levels *Levels, table *Table) {
-	for doc := range uint32(Size) {
-		b.Add(doc, table[levels.At(doc)])
+	for i := 0; i < len(levels); i += 8 {
+		word, doc := binary.LittleEndian.Uint64(levels[i:]), i&^31<<1|i&31
+		b.addWord(doc, table.lookUp(word))
+		b.addWord(doc+32, table.lookUp(word>>4))
 	}
 }
 
 func drainPortable(b, from *Bounds, table *Table) {
-	for doc, sum := range from {
-		b.Add(uint32(doc), table[min(int(sum)+15, 255)>>4])
+	for i := 0; i < Size; i += 8 {
+		from.addWord(i, 15*lowBits)
+		b.addWord(i, table.lookUp(from.word(i)>>4))
 	}
 	*from = Bounds{}
 }
 
 func takePortable(b, from *Bounds) {
-	for doc, sum := range from {
-		b.Add(uint32(doc), sum)
+	for i := 0; i < Size; i += 8 {
+		b.addWord(i, from.word(i))
 	}
 	*from = Bounds{}
 }
 
 func atLeastPortable(b *Bounds, least uint8, mask *Bits) bool {
-	for doc := range mask.All() {
-		if b[doc] < least {
-			mask.Remove(doc)
+	const gather = 0x0002040810204081 // moves the bytes' high bits to the top byte
+	var left uint64
+	for i, word := range mask {
+		var reached uint64
+		for j := 0; j < 64 && word != 0; j += 8 {
+			reached |= reaches(b.word(i<<6+j), uint64(least)*lowBits) * gather >> 56 << j
 		}
+		mask[i] = word & reached
+		left |= mask[i]
 	}
-	return mask.Any()
+	return left != 0
 }
 
 func maximumPortable(b *Bounds) uint8 {
-	var most uint8
-	for _, sum := range b {
-		most = max(most, sum)
+	var most uint64
+	for i := 0; i < Size; i += 8 {
+		word := b.word(i)
+		most ^= (most ^ word) & (reaches(word, most) >> 7 * 0xff)
 	}
-	return most
+	return slices.Max(binary.LittleEndian.AppendUint64(make([]byte, 0, 8), most))
 }
