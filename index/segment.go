@@ -5,6 +5,7 @@
 // Most programs use package zonal instead. A [Store] takes changes and hands
 // out a [Snapshot] of its segments. Reading a segment panics on a damaged file,
 // so it is done inside [Snapshot.Read], which returns the damage as an error.
+// What reads segments is exported for package query, and may change.
 package index
 
 import (
