@@ -120,7 +120,7 @@ func TestBadObjectIsNeverServedAndCanBeRepaired(t *testing.T) {
 				way.Break(deny)
 				wantMessage(t, r.Sync(t.Context()), "AccessDenied")
 				before := p.store.Keys("shop/files/")
-				w.put("c").publish()
+				w.pad().put("c").publish()
 				key, repair := "shop/current", w.TakeOver
 				if !isHead {
 					key = slices.DeleteFunc(p.store.Keys("shop/files/"), func(key string) bool { return slices.Contains(before, key) })[0]
@@ -158,7 +158,7 @@ func TestWholeSegmentUnderAnotherNameIsRefused(t *testing.T) {
 
 func TestDamagedCacheIsFetchedAgain(t *testing.T) {
 	p := newPlace(t)
-	p.published()
+	p.published().pad().put("b").publish()
 	cache := t.TempDir()
 	must(t, p.follow(cache).Close())
 	for _, path := range []string{segmentsIn(t, cache)[0], filepath.Join(cache, "zonal.manifest")} {
@@ -167,6 +167,7 @@ func TestDamagedCacheIsFetchedAgain(t *testing.T) {
 		must(t, os.WriteFile(path, flip(data), 0o666))
 		r := p.follow(cache)
 		wantIDs(t, r.Index(), "a", "b")
+		must(t, r.Index().Store().Check(t.Context()))
 		must(t, r.Close())
 	}
 }

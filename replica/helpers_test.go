@@ -73,6 +73,18 @@ func (w *writer) put(ids ...string) *writer {
 	return w
 }
 
+// pad adds records that no test searches for, so that the middle of the segment
+// is a block that opening it does not read.
+func (w *writer) pad() *writer {
+	var batch zonal.Batch
+	for _, id := range numbered(0, 2000) {
+		batch.Put(map[string]string{"id": id, "title": "hat " + id})
+	}
+	_, err := w.ix.Apply(w.t.Context(), &batch)
+	must(w.t, err)
+	return w
+}
+
 func (w *writer) publish() replica.Report {
 	w.t.Helper()
 	report, err := w.Publish(w.t.Context())
