@@ -71,6 +71,9 @@ func NewRemote(location string, config Config) (*Remote, error) {
 // String returns the location, as s3://bucket/prefix.
 func (r *Remote) String() string { return strings.TrimSuffix(r.path(""), "/") }
 
+// Endpoint returns the URL of the store.
+func (r *Remote) Endpoint() string { return r.client.EndpointURL().String() }
+
 func (r *Remote) path(key string) string { return "s3://" + r.bucket + "/" + r.prefix + key }
 
 func (c Config) client() (*minio.Client, error) {

@@ -22,19 +22,25 @@ type serveFlags struct {
 	searchKeyFile, adminKeyFile string
 	create, logJSON             bool
 	logLevel                    slog.Level
+	replication                 replicationFlags
 }
 
 func serverCommands() []*cobra.Command {
 	var f serveFlags
 	cmd := &cobra.Command{
-		Use:   "serve INDEX|FILE",
+		Use:   "serve INDEX|FILE|s3://BUCKET/PREFIX",
 		Short: "Serve an HTTP API and a search page",
 		Long: `Serve an HTTP API and a search page. A file of records is indexed in memory, and is read-only.
 
 Without keys, only this machine can connect. Keys come from ZONAL_SEARCH_KEY
-(which reads) and ZONAL_ADMIN_KEY (which also writes), or from files.`,
+(which reads) and ZONAL_ADMIN_KEY (which also writes), or from files.
+
+With --publish, commits go to object storage; serving that location makes a read-only replica.
+` + storeHelp,
 		Example: `  zonal serve products.csv
-  zonal serve shop.zonal --listen :7700 --admin-key-file admin.key --search-key-file search.key`,
+  zonal serve shop.zonal --listen :7700 --admin-key-file admin.key --search-key-file search.key
+  zonal serve shop.zonal --publish s3://search/shop
+  zonal serve s3://search/shop`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
@@ -57,6 +63,7 @@ Without keys, only this machine can connect. Keys come from ZONAL_SEARCH_KEY
 	flags.Var(textFlag("LEVEL", &f.logLevel), "log-level", "log from debug (every request), info, warn or error up (default info)")
 	flags.BoolVar(&f.logJSON, "log-json", false, "log as JSON lines")
 	cmd.MarkFlagsMutuallyExclusive("create", "read-only")
+	f.replication.add(cmd)
 	addFileFlags(cmd)
 	addSchemaFlags(cmd)
 	return []*cobra.Command{cmd}
@@ -64,7 +71,7 @@ Without keys, only this machine can connect. Keys come from ZONAL_SEARCH_KEY
 
 // run listens first, so that a wrong address or key is told before a long load.
 func (f *serveFlags) run(cmd *cobra.Command, path string) error {
-	if err := f.completeOptions(cmd); err != nil {
+	if err := cmp.Or(f.replication.check(cmd, path), f.completeOptions(cmd)); err != nil {
 		return err
 	}
 	listener, err := server.Listen(f.address, f.options)
@@ -73,11 +80,15 @@ func (f *serveFlags) run(cmd *cobra.Command, path string) error {
 	} else if err != nil {
 		return err
 	}
+	defer func() { _ = listener.Close() }() // serving closes it, if it gets that far
+	if isRemote(path) {
+		return f.replication.follow(cmd.Context(), path, listener, f.options)
+	}
 	ix, err := f.open(cmd, path)
 	if err != nil {
-		return errors.Join(err, listener.Close())
+		return err
 	}
-	return errors.Join(serve(cmd.Context(), ix, listener, f.options), ix.Close())
+	return errors.Join(f.replication.publishing(cmd.Context(), ix, listener, f.options), ix.Close())
 }
 
 func (f *serveFlags) completeOptions(cmd *cobra.Command) error {
@@ -110,14 +121,12 @@ func readKey(variable, flag, file string) (string, error) {
 
 // open makes a file of records read-only, because writes to it would be lost.
 func (f *serveFlags) open(cmd *cobra.Command, path string) (*zonal.Index, error) {
-	if info, err := os.Stat(path); f.options.ReadOnly || path == "-" || (err == nil && !info.IsDir()) {
+	if f.options.ReadOnly || isFile(path) {
 		f.options.ReadOnly = true
 		return openForReading(cmd, path)
 	}
-	for _, name := range []string{"format", "encoding", "array", "group-rows", "schema", "id"} {
-		if cmd.Flags().Changed(name) {
-			return nil, fmt.Errorf("--%s is for a file of records, and %s is not one", name, path)
-		}
+	if err := refuseFileFlags(cmd, path); err != nil {
+		return nil, err
 	}
 	if f.create {
 		return zonal.Open(path)
@@ -129,11 +138,25 @@ func (f *serveFlags) open(cmd *cobra.Command, path string) (*zonal.Index, error)
 	return ix, err
 }
 
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || (err == nil && !info.IsDir())
+}
+
+func refuseFileFlags(cmd *cobra.Command, path string) error {
+	for _, name := range []string{"format", "encoding", "array", "group-rows", "schema", "id"} {
+		if cmd.Flags().Changed(name) {
+			return fmt.Errorf("--%s is for a file of records, and %s is not one", name, path)
+		}
+	}
+	return nil
+}
+
 // serve answers on listener until ctx ends.
 func serve(ctx context.Context, ix *zonal.Index, listener net.Listener, options server.Options) error {
 	handler, err := server.New(ix, options)
 	if err != nil {
-		return errors.Join(err, listener.Close())
+		return err
 	}
 	options.Logger.Info("serving", "url", "http://"+listener.Addr().String()+"/",
 		"read_only", options.ReadOnly, "keys", options.SearchKey != "" || options.AdminKey != "")
