@@ -153,7 +153,7 @@ func literal(value string) string {
 	return pick(needsQuotes, quote(value), value)
 }
 
-func pick(condition bool, yes, no string) string {
+func pick[T any](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}

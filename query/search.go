@@ -68,6 +68,7 @@ func (s *search) answer(r *Request, result *Result) error {
 	if err != nil {
 		return err
 	}
+	r = s.withSpelledID(r)
 	// One hit beyond the page shows whether there is another.
 	wanted := r.Offset + cmp.Or(r.Limit, defaultLimit) + 1
 	if r.NoHits {

@@ -67,6 +67,7 @@ type settings struct {
 	records     int
 	groups      *grouping
 	textChoices *textChoices
+	highlighter *highlighter
 	boosts      weights.Vector // what feedback adds to terms
 	shownFields []string
 

@@ -85,7 +85,7 @@ func (a *Analyzer) appendRun(dst []Token, run []byte, offset int) []Token {
 		start = end - len(piece)
 		switch {
 		case len(piece) == 0:
-		case bytes.ContainsFunc(piece, isUnspaced):
+		case bytes.ContainsFunc(piece, IsUnspaced):
 			dst = a.appendCharacters(dst, piece, offset+start)
 		default:
 			dst = a.appendWord(dst, string(piece), run[end:], offset+start)
@@ -100,9 +100,9 @@ func isWordRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsNumber(r) || isEmoji
 }
 
-// isUnspaced reports whether r is of a script that does not put spaces between
+// IsUnspaced reports whether r is of a script that does not put spaces between
 // its words, or that glues particles to them.
-func isUnspaced(r rune) bool {
+func IsUnspaced(r rune) bool {
 	return r >= 0xe00 && (r == 'ー' || r == 'ｰ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
@@ -115,11 +115,11 @@ func (a *Analyzer) appendCharacters(dst []Token, piece []byte, offset int) []Tok
 		if continuesCharacter(r) {
 			continue
 		}
-		if i > 0 && (wasUnspaced || isUnspaced(r)) {
+		if i > 0 && (wasUnspaced || IsUnspaced(r)) {
 			dst = a.appendWord(dst, string(piece[start:i]), nil, offset+start)
 			start = i
 		}
-		wasUnspaced = isUnspaced(r)
+		wasUnspaced = IsUnspaced(r)
 	}
 	return a.appendWord(dst, string(piece[start:]), nil, offset+start)
 }
