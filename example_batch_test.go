@@ -9,7 +9,7 @@ import (
 	"github.com/zonalsearch/zonal/query"
 )
 
-func ExampleIndex_Apply_batch() {
+func ExampleIndex_Apply() {
 	ctx, ix := context.Background(), zonal.InMemory()
 	batch := new(zonal.Batch).
 		Put(`{"id": "lamp", "price": 30, "stock": 4}`, `{"id": "desk", "price": 200, "stock": 1}`).

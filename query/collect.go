@@ -108,9 +108,19 @@ func (c *collector) insert(hit slot) {
 	copy(c.keysOf(free), c.next)
 }
 
+// place returns the number of hits that come before some keys.
 func (c *collector) place(keys []uint64) int {
-	i, _ := slices.BinarySearchFunc(c.ranked, keys, func(slot int32, keys []uint64) int { return slices.Compare(c.keysOf(slot), keys) })
-	return i
+	low, high := 0, len(c.ranked)
+	for low < high {
+		middle := (low + high) >> 1
+		other := c.keysOf(c.ranked[middle])
+		if other[0] < keys[0] || (other[0] == keys[0] && slices.Compare(other, keys) < 0) {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low
 }
 
 // collectSorted offers the matches of the current segment, for an order that

@@ -87,8 +87,9 @@ type grouping struct {
 	// bases gives each segment the first number of its lone records.
 	bases []int
 	shown map[int]bool
-	// matched holds the groups counted towards the total.
+	// The total is the groups in matched, and some more of one record each.
 	matched window.Set
+	lone    int
 }
 
 func (s *search) compileGroup(name string) error {
@@ -125,8 +126,23 @@ func (g *grouping) in(segment int, doc uint32) int {
 
 func (g *grouping) markShown(doc uint32) { g.shown[g.of(doc)] = true }
 
+// addMatches notes the groups of the current segment's matches.
 func (g *grouping) addMatches(matches window.Set) {
-	for doc := range matches.All() {
-		g.matched.Add(uint32(g.of(doc)))
+	s := g.s
+	column := g.values.columns[s.segmentNumber]
+	if column == nil || !column.IsFlat() {
+		for doc := range matches.All() {
+			g.matched.Add(uint32(g.of(doc)))
+		}
+		return
+	}
+	g.lone += matches.Count()
+	for ordinal, count := range s.countColumn(column, matches) {
+		if count > 0 {
+			g.matched.Add(uint32(g.values.number(s.segmentNumber, ordinal)))
+			g.lone -= int(count)
+		}
 	}
 }
+
+func (g *grouping) total() int { return g.matched.Count() + g.lone }

@@ -187,7 +187,7 @@ func (s *search) searchSegments(r *Request, c conditions, pins []found, facets [
 		return -1
 	}
 	if s.groups != nil {
-		return s.groups.matched.Count()
+		return s.groups.total()
 	}
 	return total
 }
