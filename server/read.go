@@ -18,6 +18,15 @@ type searchResponse struct {
 	*zonal.Result
 }
 
+type suggestRequest struct {
+	text  string
+	limit int
+}
+
+func (s *suggestRequest) parameters() parameters {
+	return parameters{"text": text(&s.text), "limit": integer(&s.limit)}
+}
+
 type suggestResponse struct {
 	Suggestions []string `json:"suggestions"`
 }
@@ -106,11 +115,13 @@ func (h *Handler) search(w http.ResponseWriter, r *http.Request, request *zonal.
 }
 
 func (h *Handler) suggest(w http.ResponseWriter, r *http.Request) error {
-	typed, limit := "", 10
-	if err := readParameters(r, parameters{"text": text(&typed), "limit": integer(&limit)}); err != nil {
+	request := suggestRequest{limit: 10}
+	if err := readParameters(r, request.parameters()); err != nil {
 		return err
 	}
-	suggestions, err := inTurn(h, r, func(ctx context.Context) ([]string, error) { return h.index.Suggest(ctx, typed, limit) })
+	suggestions, err := inTurn(h, r, func(ctx context.Context) ([]string, error) {
+		return h.index.Suggest(ctx, request.text, request.limit)
+	})
 	if err != nil {
 		return err
 	}

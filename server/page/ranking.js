@@ -1,0 +1,55 @@
+// The sliders that re-rank, and the bars that explain a score.
+
+import { byID, element, label, redraw } from "./dom.js";
+
+const colours = ["#3b4fd8", "#0f9488", "#e08a12", "#c8438a", "#7c4ddb", "#4d9b2a", "#d9513a", "#1e8fcb", "#8a6d3b", "#64748b"];
+const defaultBlend = 0.25;
+
+function painted(node, layout, zone) {
+  node.style.setProperty("--zone", colours.at(layout.zones.findIndex((z) => z.field === zone) % colours.length));
+  return node;
+}
+
+function slider(text, name, value, max, set) {
+  const output = element("output", {}, value.toFixed(2));
+  const oninput = ({ target }) => {
+    output.value = target.valueAsNumber.toFixed(2);
+    set(target.valueAsNumber);
+  };
+  return element("label", { className: "slider" }, element("span", {}, text), output,
+    element("input", { type: "range", name, ariaLabel: text, min: 0, max, step: max / 100, value, oninput }));
+}
+
+/** @param {import("./app.js").App} app */
+export function drawRanking(app) {
+  const { layout, state } = app;
+  const max = Math.ceil(2 * (layout.zones[0]?.weight || 1));
+  const reset = () => {
+    app.change({ weights: new Map(), blend: null });
+    drawRanking(app);
+  };
+  const hasBlend = (layout.schema.model ?? "blend") === "blend";
+  redraw(byID("ranking"), [
+    element("h2", {}, "Zone weights"),
+    ...layout.zones.map(({ field, weight }) => painted(slider(label(field), `weight ${field}`, state.weights.get(field) ?? weight, max,
+      (value) => app.adjust({ weights: new Map(app.state.weights).set(field, value) })), layout, field)),
+    hasBlend && element("h2", {}, "Formula"),
+    hasBlend && slider("Blend", "blend", state.blend ?? layout.schema.blend ?? defaultBlend, 1, (blend) => app.adjust({ blend })),
+    hasBlend && element("p", {}, "At 0 the TF-IDF cosine ranks. At 1, only which zones hold the words."),
+    element("button", { name: "reset", onclick: reset }, "Reset"),
+  ]);
+}
+
+/** @param {import("./layout.js").Layout} layout @param {Object} hit @param {number} best the score that fills the bar @returns {HTMLElement} */
+export function scoreBar(layout, hit, best) {
+  const parts = hit.explanation.toSorted((a, b) => (a.zone ?? "").localeCompare(b.zone ?? "") || b.score - a.score);
+  const text = (part) => `${part.signal ?? [part.term, part.zone].filter(Boolean).join(" in ")} ${part.score.toFixed(3)}`;
+  const pieces = parts.map((part) => {
+    const piece = painted(element("i", { title: text(part) }), layout, part.zone);
+    piece.style.width = `${(100 * Math.max(part.score, 0)) / (best || 1)}%`;
+    return piece;
+  });
+  return element("div", { className: "score" },
+    element("b", {}, hit.score.toFixed(3)), element("div", { className: "track", ariaHidden: "true" }, ...pieces),
+    element("ul", {}, ...parts.map((part) => painted(element("li", {}, text(part)), layout, part.zone))));
+}
