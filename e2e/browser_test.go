@@ -109,7 +109,7 @@ func (p tab) expect(expression, want string) {
 			return
 		}
 	}
-	p.t.Fatalf("%s is %q, want %q; the page's error is %q", expression, got, want, p.MustElement("#error").MustText())
+	p.t.Fatalf("%s is %q, want %q; the page reads:\n%.600s", expression, got, want, p.MustElement("body").MustText())
 }
 
 // TestScreenshot makes the picture in the docs, or one of any file of records.
@@ -120,6 +120,6 @@ func TestScreenshot(t *testing.T) {
 		t.Skip(`to take one, set ZONAL_SCREENSHOT="RECORDS ?q=WORDS WIDTH HEIGHT PNG"`)
 	}
 	p := open(t, serve(t, server.Options{}, records)+search, width, height)
-	p.expect(`all(".hit, #error:not([hidden])").length > 0`, "true")
+	p.expect(`all("#hits > li, #error:not([hidden])").length > 0`, "true")
 	check(t, os.WriteFile(picture, p.MustScreenshot(), 0o644))
 }

@@ -2,7 +2,7 @@
 
 import { byID, element, label, redraw } from "./dom.js";
 
-const colours = ["#3b4fd8", "#0f9488", "#e08a12", "#c8438a", "#7c4ddb", "#4d9b2a", "#d9513a", "#1e8fcb", "#8a6d3b", "#64748b"];
+const colours = ["#3b4fd8", "#0f9488", "#b8660b", "#c8438a", "#7c4ddb", "#3f8420", "#d9513a", "#1e8fcb", "#8a6d3b", "#64748b"];
 const defaultBlend = 0.25;
 
 function painted(node, layout, zone) {
