@@ -171,11 +171,36 @@ func TestBadFeedbackIsAMistakeInTheRequest(t *testing.T) {
 		`no record has the id "y"`: {Feedback: query.Feedback{Irrelevant: []string{"y"}}},
 		"0 to 100 records":         {Like: []string{"0"}, Feedback: query.Feedback{Top: 100}},
 		"records in all":           {Feedback: query.Feedback{Top: -1}},
+		"rerank must lie":          {Ranking: weights.Ranking{Rerank: new(-1)}},
 		"200 terms, not 201":       {Feedback: query.Feedback{Top: 1, Terms: 201}},
 	} {
 		_, err := ix.Search(t.Context(), request)
 		if mistake, ok := errors.AsType[*query.Error](err); !ok || !strings.Contains(mistake.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestRerankingChangesOnlyTheOrder(t *testing.T) {
+	ix := indexOfTexts(t, "jaguar jaguar the engine", "jaguar the cat", "jaguar engine oil", "engine", "the cat")
+	search := func(r zonal.Request) (ids string, result *zonal.Result) {
+		r.Text, r.Highlight = "jaguar", true
+		result, err := ix.Search(t.Context(), r)
+		succeed(t, err)
+		return strings.Join(idsOfHits(result), " "), result
+	}
+	succeed(t, ix.SetSchema(t.Context(), &zonal.Schema{Rerank: new(1)}))
+	ids, result := search(zonal.Request{})
+	if ids != "0 2 1" || result.Total != 3 || !slices.Equal(result.Expansion, []string{"engin"}) {
+		t.Errorf("got %q of %d, by %q", ids, result.Total, result.Expansion)
+	}
+	if diff := cmp.Diff([][2]int{{0, 6}}, result.Hits[1].Highlights[0].Spans); diff != "" {
+		t.Errorf("a word that nobody typed is marked:\n%s", diff)
+	}
+	if ids, _ := search(zonal.Request{Ranking: weights.Ranking{Rerank: new(0)}}); ids != "0 1 2" {
+		t.Errorf("without reranking, got %q", ids)
+	}
+	if err := ix.SetSchema(t.Context(), &zonal.Schema{Rerank: new(101)}); err == nil {
+		t.Error("the schema takes a rerank past the limit")
 	}
 }

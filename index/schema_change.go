@@ -47,7 +47,7 @@ func nextSchema(saved *zones.Schema, options LoadOptions) (next *zones.Schema, r
 // overlay copies what given sets into schema.
 func overlay(schema, given *zones.Schema) {
 	schema.ID, schema.Language = cmp.Or(given.ID, schema.ID), cmp.Or(given.Language, schema.Language)
-	schema.Model = cmp.Or(given.Model, schema.Model)
+	schema.Model, schema.Rerank = cmp.Or(given.Model, schema.Model), cmp.Or(given.Rerank, schema.Rerank)
 	schema.Blend, schema.Saturation = cmp.Or(given.Blend, schema.Blend), cmp.Or(given.Saturation, schema.Saturation)
 	if given.Synonyms != nil {
 		schema.Synonyms = given.Synonyms

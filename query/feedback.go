@@ -6,12 +6,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/zonalsearch/zonal/internal/memo"
 	"github.com/zonalsearch/zonal/weights"
+	"github.com/zonalsearch/zonal/zones"
 )
 
 // Limits on feedback.
 const (
-	MaxFeedbackRecords = 100 // in Like and Feedback together
+	MaxFeedbackRecords = zones.MaxRerank // in Like and Feedback together
 	MaxFeedbackTerms   = 200
 )
 
@@ -32,28 +34,43 @@ type Feedback struct {
 // compileFeedback adds the terms that Like and Feedback bring, and changes what
 // matches. c has the request's Query in pinnedUnselected, and its Text too in unselected.
 func (s *search) compileFeedback(r *Request, c *conditions, result *Result) (err error) {
-	f := &r.Feedback
-	switch marked := len(r.Like) + len(f.Relevant) + len(f.Irrelevant); {
+	f, rerank := &r.Feedback, 0
+	if given := cmp.Or(r.Ranking.Rerank, s.snapshot.Schema.Rerank); given != nil {
+		rerank = *given
+	}
+	marked, top := len(r.Like)+len(f.Relevant)+len(f.Irrelevant), f.Top
+	onlyReranks := marked == 0 && top == 0
+	if onlyReranks && r.Text != "" && !r.Typing && !r.NoHits {
+		top = rerank
+	}
+	switch {
+	case rerank < 0 || rerank > MaxFeedbackRecords:
+		return mistake(0, "rerank must lie between 0 and %d, not %d", MaxFeedbackRecords, rerank)
 	case f.Top < 0 || f.Top > MaxFeedbackRecords-marked:
 		return mistake(0, "like and feedback take from 0 to %d records in all", MaxFeedbackRecords)
 	case f.Terms < 0 || f.Terms > MaxFeedbackTerms:
 		return mistake(0, "feedback adds from 1 to %d terms, not %d", MaxFeedbackTerms, f.Terms)
-	case marked+f.Top == 0:
+	case marked+top == 0 && s.resumed.Boosts == nil:
 		return nil
 	}
 	if s.boosts = s.resumed.Boosts; r.After == "" {
-		if s.boosts, err = s.feedbackBoosts(r); err != nil {
+		if s.boosts, err = s.feedbackBoosts(r, top); err != nil {
 			return err
 		}
 	} else if len(s.boosts) > MaxFeedbackTerms+len(s.terms) {
 		return errBadCursor
 	}
-	hadWords := r.Text != "" || len(s.terms) > 0
+	ownTerms := len(s.terms)
+	hadWords := r.Text != "" || ownTerms > 0
 	added, err := s.applyBoosts(result)
 	if err != nil {
 		return err
 	}
 	switch mayWiden := r.Match == 0 || r.Match == MatchAny; {
+	case onlyReranks:
+		for i := ownTerms; i < len(s.terms) && s.textChoices != nil; i++ {
+			s.textChoices.unmarked = append(s.textChoices.unmarked, i)
+		}
 	case len(r.Like) > 0:
 		others, err := s.compile(new(Not(Equal(cmp.Or(s.snapshot.Schema.ID, idField), r.Like...))), setting{boost: 1})
 		if err != nil {
@@ -77,45 +94,81 @@ func isPlainWords(q *Query) bool {
 }
 
 // feedbackBoosts returns what to add to the boost of each term, old or new.
-func (s *search) feedbackBoosts(r *Request) (weights.Vector, error) {
+func (s *search) feedbackBoosts(r *Request, top int) (weights.Vector, error) {
 	f := &r.Feedback
-	relevantIDs := slices.Concat(r.Like, f.Relevant)
-	if f.Top > 0 {
-		top, err := Search(s.ctx, s.snapshot, &Request{
-			Query: r.Query, Text: r.Text, Typing: r.Typing, Match: r.Match, Ranking: r.Ranking, Signals: r.Signals,
-			Limit: f.Top, NoTotal: true, NoRecords: true,
-		})
-		if err != nil {
-			return nil, err
-		}
-		for _, hit := range top.Hits {
-			if hit.Score > 0 && !slices.Contains(f.Irrelevant, hit.ID) {
-				relevantIDs = append(relevantIDs, hit.ID)
-			}
-		}
-	}
-	holders := map[string]int{}
-	relevant, relevantErr := s.recordVectors(relevantIDs, holders)
-	irrelevant, irrelevantErr := s.recordVectors(f.Irrelevant, holders)
-	if err := cmp.Or(relevantErr, irrelevantErr); err != nil {
+	topIDs, err := s.topUnmarked(r, top)
+	if err != nil {
 		return nil, err
 	}
+	distinct := func(ids ...[]string) []string {
+		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(ids...))))
+	}
+	holders := map[string]int{}
+	hits, hitsErr := s.recordVectors(topIDs, holders)
+	relevant, relevantErr := s.recordVectors(distinct(r.Like, f.Relevant), holders)
+	irrelevant, irrelevantErr := s.recordVectors(distinct(f.Irrelevant), holders)
+	if err := cmp.Or(hitsErr, relevantErr, irrelevantErr); err != nil {
+		return nil, err
+	}
+	shift, sources := weights.Rocchio(relevant, irrelevant), append(relevant, hits...)
+	for text, weight := range weights.FromTopHits(hits) {
+		shift[text] += weight
+	}
 	// A boost multiplies idf, and the shift is meant for the query's unit vector.
-	shift, scale, room := weights.Rocchio(relevant, irrelevant), s.queryNorm(), cmp.Or(f.Terms, defaultFeedbackTerms)
+	scale, room, stopTerms := s.queryNorm(), cmp.Or(f.Terms, defaultFeedbackTerms), s.stopTerms()
 	boosts, known := weights.Vector{}, s.plainTerms()
 	for _, text := range shift.Terms() {
 		boost := shift[text] * scale / weights.IDFDefault.Of(holders[text], s.snapshot.Live)
-		if i, ok := known[text]; ok {
+		switch i, isKnown := known[text]; {
+		case stopTerms[text]:
+		case isKnown:
 			boosts[text] = boost / weights.LogTF(s.weighed[i].Count)
-		} else if boost > 0 && room > 0 && holders[text] > countHolding(relevant, text) { // or it could find nothing new
+		case boost > 0 && room > 0 && holders[text] > countHolding(sources, text): // or it could find nothing new
 			boosts[text], room = boost, room-1
 		}
 	}
 	return boosts, nil
 }
 
+// topUnmarked returns the ids of a request's best hits without feedback, less those that it marks.
+func (s *search) topUnmarked(r *Request, top int) (ids []string, err error) {
+	if top == 0 {
+		return nil, nil
+	}
+	first := Request{
+		Query: r.Query, Text: r.Text, Typing: r.Typing, Match: r.Match, Ranking: r.Ranking, Signals: r.Signals,
+		Limit: top, NoTotal: true, NoRecords: true,
+	}
+	first.Ranking.Rerank = new(0)
+	result, err := Search(s.ctx, s.snapshot, &first)
+	if err != nil {
+		return nil, err
+	}
+	marked := slices.Concat(r.Like, r.Feedback.Relevant, r.Feedback.Irrelevant)
+	for _, hit := range result.Hits {
+		if hit.Score > 0 && !slices.Contains(marked, hit.ID) {
+			ids = append(ids, hit.ID)
+		}
+	}
+	return ids, nil
+}
+
+func (s *search) stopTerms() map[string]bool {
+	type key struct{}
+	words := s.textRules().stopWords
+	return *memo.Get(&s.snapshot.Derived, key{}, func() *map[string]bool {
+		terms := map[string]bool{}
+		for word := range words {
+			for _, token := range s.snapshot.Analyzer.AppendTokens(nil, word) {
+				terms[token.Term] = true
+			}
+		}
+		return &terms
+	})
+}
+
 func (s *search) recordVectors(ids []string, holders map[string]int) (vectors []weights.Vector, err error) {
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+	for _, id := range ids {
 		frequencies, ok := s.recordFrequencies(id)
 		if !ok {
 			return nil, mistake(0, "no record has the id %.100q, which like or feedback names", id)

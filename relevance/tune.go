@@ -43,7 +43,7 @@ func (t *Tuning) Gains() bool { return t.After > t.Before }
 // fitted ranking an index's default.
 func (t *Tuning) Schema() *zonal.Schema {
 	r := &t.Ranking
-	schema := &zonal.Schema{Model: string(r.Model), Blend: r.Blend, Saturation: r.Saturation, Fields: map[string]zones.Field{}}
+	schema := &zonal.Schema{Model: string(r.Model), Blend: r.Blend, Saturation: r.Saturation, Rerank: r.Rerank, Fields: map[string]zones.Field{}}
 	for name, weight := range r.Weights {
 		f := zones.Field{Weight: new(weight)}
 		if norm, ok := r.LengthNorms[name]; ok {
@@ -55,8 +55,8 @@ func (t *Tuning) Schema() *zonal.Schema {
 }
 
 // Tune fits the model, the zone weights, and the blend or BM25F's saturation and
-// length norms, for nDCG at K. It starts from the Ranking of the options' Request,
-// and keeps its Model if it has one. It does not change the index.
+// length norms, for nDCG at K, and decides whether to rerank. It starts from the
+// Ranking of the options' Request, and keeps its Model and Rerank if it has them. It does not change the index.
 func Tune(ctx context.Context, ix *zonal.Index, queries []Query, judgements Judgements, options Options) (*Tuning, error) {
 	options, err := options.withDefaults()
 	if err != nil {
@@ -77,6 +77,9 @@ func Tune(ctx context.Context, ix *zonal.Index, queries []Query, judgements Judg
 		return nil, err
 	}
 	if err := t.gather(ctx); err != nil {
+		return nil, err
+	}
+	if err := t.tryReranking(ctx); err != nil {
 		return nil, err
 	}
 	tuning := &Tuning{K: options.K, Queries: len(before.Queries), Before: before.NDCG, Coverage: before.Coverage}
@@ -109,6 +112,8 @@ type tuner struct {
 	before []Outcome
 	folds  []int
 	trials []weights.Trial
+	// rerankGains are what reranking adds to each query under the first start.
+	rerankGains []float64
 }
 
 // split deals the queries into folds, in an order that looks random and is the
@@ -203,7 +208,7 @@ func (t *tuner) probes() (probes []weights.Ranking) {
 }
 
 func (t *tuner) ranking(s weights.Setting) weights.Ranking {
-	r := weights.Ranking{Model: weights.Blend, Blend: &s.Formula.Blend, Weights: map[string]float64{}}
+	r := weights.Ranking{Model: weights.Blend, Blend: &s.Formula.Blend, Rerank: new(0), Weights: map[string]float64{}}
 	if s.Formula.Saturates {
 		r.Model, r.Blend, r.Saturation, r.LengthNorms = weights.BM25F, nil, &s.Formula.Saturation, map[string]float64{}
 	}
@@ -229,7 +234,51 @@ func (t *tuner) fitWithout(ctx context.Context, fold int) (weights.Ranking, erro
 	if err != nil {
 		return weights.Ranking{}, err
 	}
-	return t.ranking(setting), nil
+	ranking := t.ranking(setting)
+	ranking.Rerank = cmp.Or(t.options.Request.Ranking.Rerank, new(t.rerankWithout(fold)))
+	return ranking, nil
+}
+
+const rerankHits = 10
+
+// tryReranking uses no fitted number, so the folds can share what it finds.
+func (t *tuner) tryReranking(ctx context.Context) error {
+	t.rerankGains = make([]float64, len(t.before))
+	if t.options.Request.Ranking.Rerank != nil {
+		return nil
+	}
+	return inParallel(ctx, len(t.before), func(ctx context.Context, i int) error {
+		ranking := t.ranking(t.trials[0].Start)
+		without, withoutErr := t.ndcg(ctx, t.before[i].Query, ranking)
+		ranking.Rerank = new(rerankHits)
+		with, withErr := t.ndcg(ctx, t.before[i].Query, ranking)
+		t.rerankGains[i] = with - without
+		return cmp.Or(withoutErr, withErr)
+	})
+}
+
+// rerankWithout asks for a gain beyond doubt, since reranking slows every search.
+func (t *tuner) rerankWithout(fold int) int {
+	var gains []float64
+	for i, gain := range t.rerankGains {
+		if t.folds[i] != fold {
+			gains = append(gains, gain)
+		}
+	}
+	if gain, standardError := meanAndError(gains); gain > 2*standardError {
+		return rerankHits
+	}
+	return 0
+}
+
+func (t *tuner) ndcg(ctx context.Context, q Query, ranking weights.Ranking) (float64, error) {
+	request := t.options.request(q)
+	request.Ranking = ranking
+	result, err := query.Search(ctx, t.snapshot, request)
+	if err != nil {
+		return 0, err
+	}
+	return Measure(idsOf(result), t.judgements[q.ID], t.options.K).NDCG, nil
 }
 
 // test searches for a fold's queries, and sets what each gains.
@@ -238,13 +287,11 @@ func (t *tuner) test(ctx context.Context, fold int, ranking weights.Ranking, gai
 		if t.folds[i] != fold {
 			continue
 		}
-		request := t.options.request(before.Query)
-		request.Ranking = ranking
-		result, err := query.Search(ctx, t.snapshot, request)
+		after, err := t.ndcg(ctx, before.Query, ranking)
 		if err != nil {
 			return err
 		}
-		gains[i] = Measure(idsOf(result), t.judgements[before.ID], t.options.K).NDCG - before.NDCG
+		gains[i] = after - before.NDCG
 	}
 	return nil
 }

@@ -120,3 +120,24 @@ func TestTuningRefusesWhatItCannotFit(t *testing.T) {
 		t.Errorf("four different queries give %v", err)
 	}
 }
+
+func TestRerankingIsChosenOnlyWhereItHelps(t *testing.T) {
+	for _, alikeIsRelevant := range []bool{true, false} {
+		var records []any
+		var queries []relevance.Query
+		judgements := relevance.Judgements{}
+		for topic := range 10 {
+			id := strconv.Itoa(topic)
+			for name, text := range map[string]string{"best": "t# t# u#", "a-other": "t# v# w#", "b-alike": "t# u# x#", "apart": "u#"} {
+				records = append(records, map[string]string{"id": id + name, "title": strings.ReplaceAll(text, "#", id+"z")})
+			}
+			queries = append(queries, relevance.Query{ID: id, Text: "t" + id + "z"})
+			judgements[id] = map[string]int{id + "best": 1, id + map[bool]string{true: "b-alike", false: "a-other"}[alikeIsRelevant]: 1}
+		}
+		tuning, err := relevance.Tune(t.Context(), indexOf(t, records...), queries, judgements, relevance.Options{})
+		succeed(t, err)
+		if reranks := *tuning.Schema().Rerank > 0; reranks != alikeIsRelevant || tuning.Gains() != alikeIsRelevant {
+			t.Errorf("alike is relevant: %v, but reranks: %v, in %+v", alikeIsRelevant, reranks, tuning)
+		}
+	}
+}

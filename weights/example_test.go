@@ -93,3 +93,8 @@ func ExampleRocchio() {
 	// jaguar 0.21
 	// cat -0.12
 }
+
+func ExampleFromTopHits() {
+	fmt.Println(weights.FromTopHits([]weights.Vector{{"car": 2}, {"cat": 8}}))
+	// Output: map[car:1 cat:0.5]
+}

@@ -75,6 +75,9 @@ type Ranking struct {
 	// Saturation is BM25F's k1, and LengthNorms its b for some zones.
 	Saturation  *float64           `json:"saturation,omitempty"`
 	LengthNorms map[string]float64 `json:"length_norms,omitempty"`
+	// Rerank is how many of a text's best hits lend their terms to its score. That
+	// takes a second search, and changes the order but never what matches.
+	Rerank *int `json:"rerank,omitempty"`
 	// Setting any of these three chooses the Classic model.
 	TF         TF         `json:"tf,omitempty"`
 	IDF        IDF        `json:"idf,omitempty"`

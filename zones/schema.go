@@ -46,11 +46,12 @@ type Schema struct {
 	OneWaySynonyms map[string][]string `json:"one_way_synonyms,omitempty"`
 	// StopWords are never required in shopper text. Nil means the language's own.
 	StopWords []string `json:"stop_words,omitzero"`
-	// Model, Blend and Saturation are the index's defaults for the ranking
+	// Model, Blend, Saturation and Rerank are the index's defaults for the ranking
 	// settings of the same names.
 	Model      string   `json:"model,omitempty"`
 	Blend      *float64 `json:"blend,omitempty"`
 	Saturation *float64 `json:"saturation,omitempty"`
+	Rerank     *int     `json:"rerank,omitempty"`
 }
 
 // A Field is the schema's entry for one dotted name.
@@ -77,6 +78,9 @@ type Field struct {
 	// other values are still searched.
 	URLs bool `json:"urls,omitempty"`
 }
+
+// MaxRerank is the greatest Rerank of a schema.
+const MaxRerank = 100
 
 // MaxWholeBytes is the longest value that inferred text also keeps whole.
 const MaxWholeBytes = 256
@@ -134,6 +138,8 @@ func (s *Schema) Validate() error {
 		return fmt.Errorf("schema: more than %d fields", MaxFields)
 	case !within(s.Blend, 1):
 		return errors.New("schema: blend must lie between 0 and 1")
+	case s.Rerank != nil && (*s.Rerank < 0 || *s.Rerank > MaxRerank):
+		return fmt.Errorf("schema: rerank must lie between 0 and %d", MaxRerank)
 	case !within(s.Saturation, math.MaxFloat32):
 		return errors.New("schema: saturation must be a number of 0 or more")
 	}
@@ -171,7 +177,7 @@ func (s *Schema) Names() []string { return slices.Sorted(maps.Keys(s.Fields)) }
 // Clone returns a copy that shares nothing with s.
 func (s *Schema) Clone() *Schema {
 	c := *s
-	c.Blend, c.Saturation = cloneNumber(s.Blend), cloneNumber(s.Saturation)
+	c.Blend, c.Saturation, c.Rerank = cloneNumber(s.Blend), cloneNumber(s.Saturation), cloneNumber(s.Rerank)
 	c.Fields = make(map[string]Field, len(s.Fields))
 	for name, f := range s.Fields {
 		f.Weight, f.LengthNorm = cloneNumber(f.Weight), cloneNumber(f.LengthNorm)
@@ -188,7 +194,7 @@ func (s *Schema) Clone() *Schema {
 	return &c
 }
 
-func cloneNumber(x *float64) *float64 {
+func cloneNumber[T int | float64](x *T) *T {
 	if x == nil {
 		return nil
 	}

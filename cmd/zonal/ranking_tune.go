@@ -17,9 +17,9 @@ func tuneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tune INDEX QUERIES QRELS",
 		Short: "Fit the ranking to judgements",
-		Long: `Tune fits the model, the zone weights, and the blend or BM25F's saturation and length norms.
+		Long: `Tune fits the model, the zone weights, the blend or BM25F's saturation and length norms, and reranking.
 The gain that it reports is cross-validated: each query is searched with a ranking fitted without it.
-The ranking flags say where to start, and --model keeps to one model.
+The ranking flags say where to start, but --model and --rerank are kept as given.
 ` + judgedFilesHelp,
 		Example: "  zonal tune shop.zonal queries.jsonl qrels.tsv --match any --save",
 		Args:    arguments(3, 3),
@@ -73,6 +73,7 @@ func printTuning(cmd *cobra.Command, t *relevance.Tuning, saved bool) error {
 	s.row("cross-validated\t%.4f", t.After)
 	s.row("gain\t%+.4f ± %.4f (standard error)", t.After-t.Before, t.StandardError)
 	s.row("\nmodel\t%s", r.Model)
+	s.row("rerank\t%d", *r.Rerank)
 	if r.Blend != nil {
 		s.row("blend\t%g\n\nzone\tweight", *r.Blend)
 	} else {

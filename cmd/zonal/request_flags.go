@@ -102,6 +102,13 @@ func addRankingFlags(flags *pflag.FlagSet, r *weights.Ranking) {
 	flags.Var(optionalNumberFlag(&r.Blend), "blend", "from 0, the zones' cosine alone, to 1, weighted zone scoring alone")
 	flags.Var(optionalNumberFlag(&r.Saturation), "saturation", "k1 of bm25f")
 	flags.Var(zoneNumbersFlag("ZONE=X", &r.LengthNorms), "length-norm", "b of bm25f for a zone; repeat for more")
+	flags.Var(flagValue{"N", func(text string) (err error) {
+		r.Rerank = new(int)
+		if *r.Rerank, err = strconv.Atoi(text); err != nil {
+			return fmt.Errorf("%q is not a whole number", text)
+		}
+		return nil
+	}}, "rerank", "order a text's matches by the terms of its N best hits as well; 0 turns that off")
 	flags.StringVar((*string)(&r.TF), "tf", "", "the classic model's `TF`: log, raw, relative, augmented or boolean")
 	flags.StringVar((*string)(&r.IDF), "idf", "", "the classic model's `IDF`: default, none, plain or shifted")
 	flags.StringVar((*string)(&r.Similarity), "similarity", "", "the classic model's `MEASURE`: cosine, true-cosine, euclidean or sum")
