@@ -189,8 +189,11 @@ func (n *node) round() (string, error) {
 	var result struct {
 		Hits []struct{ Record struct{ Round string } }
 	}
-	if err != nil || status != http.StatusOK || json.Unmarshal(body, &result) != nil || len(result.Hits) != roundSize {
-		return "", fmt.Errorf("a search on %s failed: %d %s %v", n.name, status, body, err)
+	if err != nil {
+		return "", err
+	}
+	if status != http.StatusOK || json.Unmarshal(body, &result) != nil || len(result.Hits) != roundSize {
+		return "", fmt.Errorf("a search on %s failed: %d %s", n.name, status, body)
 	}
 	for _, hit := range result.Hits {
 		if hit.Record != result.Hits[0].Record {

@@ -75,6 +75,7 @@ type drill struct {
 }
 
 func TestRealStoreReplicasOutlastFailures(t *testing.T) {
+	t.Parallel()
 	real := s3test.StartReal(t)
 	d := drill{cluster: &cluster{t, real}, real: real}
 	d.writer = d.node("writer")
@@ -216,8 +217,10 @@ func (d *drill) corruptObject() {
 	d.writer.write("5", "")
 	for _, n := range []*node{d.a, d.b} {
 		d.await(n.name+" reports the damage", func() bool { return n.answers("/readyz", http.StatusOK, "damaged") })
+		if round, err := n.round(); round != "4" {
+			d.t.Fatalf("beside the damage, %s serves round %q: %v", n.name, round, err)
+		}
 	}
-	d.wantRound("4", d.a, d.b)
 	d.writer.Break(nil)
 	d.writer.run(true, "published", "publish", "index", clusterLocation, "--repair")
 	d.awaitRound("5", d.a, d.b)

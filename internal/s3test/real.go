@@ -3,6 +3,7 @@ package s3test
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -91,12 +92,18 @@ func (s *Real) Start(t testing.TB) {
 	for ctx.Err() == nil {
 		time.Sleep(100 * time.Millisecond)
 		_ = s.Client.MakeBucket(ctx, Bucket, minio.MakeBucketOptions{}) // the write tells whether it exists
-		if _, err = s.Client.PutObject(ctx, Bucket, "up", strings.NewReader("up"), 2, minio.PutObjectOptions{}); err == nil {
+		// For 15 seconds after it starts, the store holds up writes, but not always the first.
+		if err = errors.Join(s.touch(ctx), s.touch(ctx)); err == nil {
 			return
 		}
 	}
 	text, _ := os.ReadFile(output.Name())
 	t.Fatalf("the store did not start: %v\n%s", err, text)
+}
+
+func (s *Real) touch(ctx context.Context) error {
+	_, err := s.Client.PutObject(ctx, Bucket, "up", strings.NewReader("up"), 2, minio.PutObjectOptions{})
+	return err
 }
 
 // Kill stops the store without warning.
