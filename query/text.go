@@ -78,7 +78,7 @@ func (s *search) compileText(r *Request, within *node, result *Result) *node {
 	}
 	result.Dropped = append(d.drop(choices.Dropped), ignored...)
 
-	s.chooseTextFormula(&r.Ranking)
+	d.chooseFormula(&r.Ranking)
 	root := d.compile(r.Match, choices)
 	if choices.ID != "" {
 		return s.anyOf(root, s.hasID(choices.ID))

@@ -8,18 +8,36 @@ import (
 )
 
 // How much each kind of evidence counts, beside a word as typed.
-var (
-	stopBoost = 0.1
+const (
+	stopBoost = 0.3
 	unitBoost = 0.5
 	pairBoost = 0.2
-	// readingFactors scale a reading of each kind.
-	readingFactors = [...]float64{respelled: 0.9, synonymous: 0.8, extended: 0.6}
 )
 
-// shortText is the most slots among which stop words score.
-const shortText = 6
+// readingFactors scale a reading of each kind.
+var readingFactors = [...]float64{respelled: 0.7, synonymous: 0.7, extended: 0.5}
 
-func (s *search) chooseTextFormula(r *weights.Ranking) {}
+const (
+	// shortText is the most slots of a text that names a thing. A longer one
+	// describes it, and its stop words do not score.
+	shortText = 6
+	// BM25F's k1 for the two kinds of text.
+	shortSaturation, longSaturation = 1.0, 1.8
+)
+
+// chooseFormula scores by BM25F, scaled to lie below 1, unless the request or the
+// schema asks for a model, or the Query has words, which keep their own score.
+func (d *draft) chooseFormula(r *weights.Ranking) {
+	schema := d.snapshot.Schema
+	if len(d.terms) > 0 || !d.formula.IsLinear() || r.Model != "" || r.Blend != nil || schema.Model != "" || schema.Blend != nil {
+		return
+	}
+	d.formula.Saturates, d.formula.Scaled = true, true
+	if r.Saturation == nil && schema.Saturation == nil {
+		// A few words are all wanted; of many, those that a record dwells on.
+		d.formula.Saturation = pick(len(d.slots) <= shortText, shortSaturation, longSaturation)
+	}
+}
 
 // overlap returns the most slots that one word of a record stands for, or 0 for one.
 func (d *draft) overlap() (most int) {
@@ -47,10 +65,7 @@ func (d *draft) compile(match Match, choices *textChoices) *node {
 		case roleTimes:
 		case roleStop:
 			if len(d.slots) <= shortText || d.isUnfinished(i) {
-				if !d.isUnfinished(i) {
-					choices.unmarked = append(choices.unmarked, len(d.terms))
-				}
-				d.scoreSlot(i, stopBoost, firstTerm)
+				d.scoreSlot(i, pick(d.isUnfinished(i), 1, stopBoost), firstTerm) // "the" may become "theatre"
 				stopWordsScore = true
 			}
 		default:
@@ -58,6 +73,11 @@ func (d *draft) compile(match Match, choices *textChoices) *node {
 		}
 	}
 	words := len(d.terms)
+	for number := firstTerm; number < words; number++ {
+		if d.weighed[number].Boost == stopBoost {
+			choices.unmarked = append(choices.unmarked, number)
+		}
+	}
 	d.scorePairs(scored)
 	if d.formula.IsLinear() {
 		// Terms that count one word of a record twice would pass a cosine of 1.
@@ -117,6 +137,7 @@ func (d *draft) scoreSlot(i int, boost float64, firstTerm int) (ways []*node) {
 				}
 			}
 			d.weighed[known].Count++
+			d.weighed[known].Boost = max(d.weighed[known].Boost, boost)
 			return ways
 		}
 	}

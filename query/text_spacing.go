@@ -77,14 +77,14 @@ func (d *draft) readSplit(slot int) {
 	for at := range word {
 		head, tail := strings.TrimRight(word[:at], ".'"), word[at:]
 		hasStopWord := d.rules.stopWords[head] || d.rules.stopWords[tail]
-		if head == "" || len(word) < 3 || (isKnown && hasStopWord && (len(word) > shortWord || len(head) == 1)) {
+		if head == "" || len(word) < 3 || (d.rules.stopWords[head] && d.rules.stopWords[tail]) || (hasStopWord && ((isKnown && len(word) > shortWord) || (len(head) == 1 && (isKnown || len(word) > shortWord)))) {
 			continue
 		}
 		first := d.termOf(head)
-		if first == whole || !d.isHeld(first) {
+		if first == whole || !d.isWritten(first, head) {
 			continue
 		}
-		if second := d.termOf(tail); d.isHeld(second) {
+		if second := d.termOf(tail); d.isHeld(second) && d.isInflection(tail, second) {
 			d.readIfLive(respelled, slot, slot+1, d.phraseOf(0, first, second))
 		}
 		if isUnfinished && !isKnown && len(head) > 2 && len(tail) > 1 {

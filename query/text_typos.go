@@ -9,51 +9,112 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/zonalsearch/zonal/internal/typo"
 	"github.com/zonalsearch/zonal/zones"
 )
 
 // maxCorrected bounds the walks of the dictionary that one text can ask for.
 const maxCorrected = 16
 
-// editsAllowed returns how far a typed word may lie from its correction.
-func editsAllowed(word string) int {
-	const oneEditFrom, twoEditsFrom = 4, 8
-	switch letters := utf8.RuneCountInString(word); {
-	case letters < oneEditFrom || letters > maxFuzzyLetters || zones.HasDigit(word):
-		return 0
-	case letters < twoEditsFrom:
-		return 1
-	}
-	return 2
-}
-
-// A guess is a word that the shopper may have meant.
-type guess struct {
-	word, term string
-	// odds is the logarithm of how likely it is, up to a constant.
-	odds float64
-}
-
 // findRepairs corrects the words that no record holds in any reading.
 func (d *draft) findRepairs(within *node) (repairs []repair) {
 	tried := 0
 	for i := 0; i < len(d.slots) && tried < maxCorrected && !d.cancelled(); i++ {
 		s := &d.slots[i]
-		if s.role != roleWord || s.isSynonym || d.rules.stopWords[s.word] || d.isHeld(s.terms[0]) {
+		if s.role != roleWord || s.isSynonym || d.rules.stopWords[s.word] || d.isWritten(s.terms[0], d.typed[s.first].Word) {
 			continue
 		}
-		tried++
-		if with := d.repairOf(i, within); with != "" {
-			repairs = append(repairs, repair{d.typed[s.first].Start, d.typed[s.first].End, with})
+		r := repair{Start: d.typed[s.first].Start, End: d.typed[s.first].End}
+		if tried++; d.isHeld(s.terms[0]) {
+			r.With = d.repairOfForm(i)
+		} else if r.With = d.repairWithNext(i); r.With != "" {
+			i++
+			r.End = d.typed[d.slots[i].last].End
+		} else {
+			r.With = d.repairOf(i, within)
+		}
+		if r.With != "" {
+			repairs = append(repairs, r)
 		}
 	}
 	return repairs
 }
 
+// repairOfForm corrects a word that no record has, though some have its stem.
+// That may be right, as with a plural, or chance: "definately" stems as "define".
+func (d *draft) repairOfForm(slot int) string {
+	const inflectionCost, chanceCost, shortWord, longWord = 1.5, 8.0, 5, 9
+	word, term := d.slots[slot].word, d.slots[slot].terms[0]
+	isInflection := d.isInflection(word, term)
+	if d.isUnfinished(slot) || (isInflection && len(word) <= shortWord) || d.exists(d.holding(slot, false)) {
+		return ""
+	}
+	guesses := d.guesses(word, term)
+	if len(guesses) == 0 {
+		return ""
+	}
+	best := guesses[0]
+	if best.term == term { // the search is the same either way, so speak only of a plain slip
+		return pick(slipCost(word, best.word) <= doublingCost || (!isInflection && !strings.HasPrefix(word, best.word)), best.word, "")
+	}
+	own := d.commonness(term) - pick(isInflection, inflectionCost, chanceCost)
+	if !isInflection && len(word) >= longWord { // a long word is seldom near another by chance
+		own -= doublingCost
+	}
+	return pick(best.odds > own, best.word, "")
+}
+
+// regularEndings gives, for each English ending, those that the same word may have instead.
+var regularEndings = [...][]string{
+	{"", "s", "es", "ed", "ing", "'s"}, {"e", "es", "ed", "ing"}, {"y", "ies", "ied"},
+}
+
+// isInflection reports whether a record has a word as it is, or with another
+// regular ending. Outside English, the stemmer's word is taken for it.
+func (s *search) isInflection(word, term string) bool {
+	if s.language() != "english" {
+		return true
+	}
+	for _, endings := range regularEndings {
+		for _, typed := range endings {
+			root, ok := strings.CutSuffix(word, typed)
+			if !ok || len(root) < 2 {
+				continue
+			}
+			last := len(root) - 1
+			if slices.ContainsFunc(endings, func(ending string) bool {
+				return s.isWritten(term, root+ending) ||
+					(len(ending) > 1 && len(typed) < 2 && s.isWritten(term, root+root[last:]+ending)) || // run, running
+					(len(typed) > 1 && root[last] == root[last-1] && s.isWritten(term, root[:last]+ending))
+			}) {
+				return true
+			}
+		}
+	}
+	return s.isWritten(term, word)
+}
+
+// repairWithNext corrects two unknown words that are one, as in "blu tooth".
+func (d *draft) repairWithNext(slot int) string {
+	if slot+1 == len(d.slots) {
+		return ""
+	}
+	next := &d.slots[slot+1]
+	joined := d.slots[slot].word + next.word
+	if next.role != roleWord || next.isSynonym || editsAllowed(joined) == 0 || d.exists(d.holding(slot+1, true)) || d.exists(d.holding(slot, false)) {
+		return ""
+	}
+	best, most := "", 0
+	for _, near := range d.nearWords(joined, 1) {
+		if n := d.liveRecords(near.term, math.MaxInt); n > most {
+			best, most = near.word, n
+		}
+	}
+	return best
+}
+
 func (d *draft) repairOf(slot int, within *node) string {
 	// A word that a few records happen to have in two pieces is still a typo of a common one.
-	const splitOdds, manySplits = -3.0, 100
+	const splitOdds, manySplits = -4.0, 100
 	word := d.slots[slot].word
 	respelt := min(d.count(d.holding(slot, false), manySplits), manySplits)
 	isSplit := func(r reading) bool { return !r.covers(slot) || (r.kind == respelled && r.to == r.from+1) }
@@ -72,92 +133,6 @@ func (d *draft) repairOf(slot int, within *node) string {
 		}
 	}
 	return d.pulledApart(word)
-}
-
-// guesses returns the likeliest corrections of a word, one for each term, best first.
-func (s *search) guesses(word, term string) []guess {
-	edits := editsAllowed(word)
-	if edits == 0 {
-		return nil
-	}
-	near := s.nearWords(word, 1)
-	if edits > 1 && !slices.ContainsFunc(near, func(n nearWord) bool { return s.isCommon(n.term) }) {
-		near = s.nearWords(word, edits)
-	}
-	if len(near) == 0 {
-		near = s.nearStems(term)
-	}
-	for _, known := range s.textRules().synonymWords {
-		if known.word[0] == word[0] && max(len(known.word)-len(word), len(word)-len(known.word)) <= edits && typo.Distance(word, known.word) <= edits {
-			near = append(near, known)
-		}
-	}
-	guesses := make([]guess, len(near))
-	for i, n := range near {
-		guesses[i] = guess{n.word, n.term, math.Log(float64(max(s.liveRecords(n.term, math.MaxInt), 1))) - slipCost(word, n.word)}
-	}
-	slices.SortFunc(guesses, func(a, b guess) int { return cmp.Or(cmp.Compare(b.odds, a.odds), strings.Compare(a.word, b.word)) })
-	seen := map[string]bool{}
-	return slices.DeleteFunc(guesses, func(g guess) bool {
-		isRepeat := seen[g.term]
-		seen[g.term] = true
-		return isRepeat
-	})
-}
-
-// isCommon reports whether a word one edit away is too likely for the costly
-// search at two edits to beat it. A rare one may be a record's own typo.
-func (s *search) isCommon(term string) bool {
-	enough := 1 + s.snapshot.Live/10_000
-	return s.liveRecords(term, enough) >= enough
-}
-
-// nearStems finds "laptops" for "laptp": words whose stems lie one edit away.
-func (s *search) nearStems(term string) (near []nearWord) {
-	const shortestStem = 5
-	if utf8.RuneCountInString(term) < shortestStem {
-		return nil
-	}
-	for _, segment := range s.snapshot.Segments {
-		s.wordCursor.Reset(segment.TermDictionary())
-		for range typo.Near(&s.wordCursor, term, 1) {
-			key := s.wordCursor.Key
-			t := segment.DecodeTerm(s.wordCursor.Payload)
-			for _, form := range t.Forms(key, nil) {
-				if !zones.HasDigit(string(form)) && t.HasLiveForm(key, form) {
-					near = append(near, nearWord{word: string(form), term: string(key)})
-				}
-			}
-		}
-	}
-	return near
-}
-
-// nearPrefix returns the start of the commonest word that begins one edit from
-// an unfinished word, and with the same letter.
-func (s *search) nearPrefix(word string) string {
-	if editsAllowed(word) == 0 {
-		return ""
-	}
-	_, size := utf8.DecodeRuneInString(word)
-	typed, best, most := []rune(word), "", 0
-	var prefixes []string
-	for _, c := range s.wordsFrom(word[:size]) {
-		letters := []rune(c.word)
-		for n := len(typed) - 1; n <= min(len(typed)+1, len(letters)); n++ {
-			if prefix := string(letters[:n]); (letters[1] == typed[1] || letters[1] == typed[2] || letters[2] == typed[1] || letters[2] == typed[2]) &&
-				!slices.Contains(prefixes, prefix) && typo.Distance(word, prefix) == 1 {
-				prefixes = append(prefixes, prefix)
-			}
-		}
-	}
-	for _, prefix := range prefixes {
-		n := s.count(s.anyWord(reach{}, s.lexeme(lexeme{word: prefix, isPrefix: true})), math.MaxInt)
-		if n > most || (n == most && n > 0 && cmp.Or(len(best)-len(prefix), strings.Compare(prefix, best)) < 0) {
-			best, most = prefix, n
-		}
-	}
-	return best
 }
 
 // inContext picks among the likeliest guesses, favouring one that records have

@@ -8,6 +8,8 @@ import "math"
 type Formula struct {
 	// Saturates marks BM25F and WholeRecord the classic model; neither, the blend.
 	Saturates, WholeRecord bool
+	// Scaled divides BM25F by the sum of the query's weights, which it never reaches.
+	Scaled bool
 	Blend, Saturation      float64
 	TF                     TF
 	IDF                    IDF
@@ -96,6 +98,9 @@ func (f *Formula) Weigh(terms []Term, records int) {
 		}
 		sum, squares = sum+t.presence, squares+t.weight*t.weight
 	}
+	if f.Saturates && f.Scaled {
+		scaleToOne(terms)
+	}
 	if f.Saturates || squares == 0 || (f.WholeRecord && f.Similarity == Sum) {
 		return
 	}
@@ -104,6 +109,16 @@ func (f *Formula) Weigh(terms []Term, records int) {
 		if t.weight /= math.Sqrt(squares); !f.WholeRecord {
 			t.presence, t.weight = f.Blend*(t.presence/sum), (1-f.Blend)*t.weight
 		}
+	}
+}
+
+func scaleToOne(terms []Term) {
+	sum := 0.0
+	for _, t := range terms {
+		sum += t.weight
+	}
+	for i := 0; i < len(terms) && sum > 0; i++ {
+		terms[i].weight /= sum
 	}
 }
 

@@ -7,6 +7,7 @@ import "strings"
 const StrayWeight = 0.1
 
 // Weight infers the weight of a zone from its name and the length of its values.
+// A title says less of an article than of a product.
 func (s Survey) Weight(name string) float64 {
 	const proseWords, articleWords = 12, 100
 	if !isTitle(name) {
@@ -17,10 +18,10 @@ func (s Survey) Weight(name string) float64 {
 	}
 	for other := range s {
 		if s.meanWords(other) >= articleWords {
-			return 1
+			return 2
 		}
 	}
-	return 2
+	return 4
 }
 
 func (s Survey) meanWords(name string) float64 {
