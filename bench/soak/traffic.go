@@ -21,10 +21,9 @@ const (
 // traffic makes searches that cost the server far more than the client, so that
 // one machine can offer more than it serves.
 type traffic struct {
-	url    string
-	client *http.Client
-	words  []string
-	sent   atomic.Int64
+	url   string
+	words []string
+	sent  atomic.Int64
 
 	mu           sync.Mutex
 	statuses     map[int]int
@@ -34,7 +33,6 @@ type traffic struct {
 
 func newTraffic(url string, specs []workload.Spec) *traffic {
 	t := &traffic{url: url, statuses: map[int]int{}}
-	t.client = &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: connections}}
 	for _, spec := range specs {
 		if spec.Class == "long" {
 			t.words = append(t.words, strings.Join(spec.Words, " "))
@@ -43,7 +41,13 @@ func newTraffic(url string, specs []workload.Spec) *traffic {
 	return t
 }
 
-func (t *traffic) sendOne() {
+// newClient keeps a connection of its own. With a shared pool, the number open,
+// and so the server's memory, would follow the machine's other work.
+func newClient() *http.Client {
+	return &http.Client{Timeout: time.Minute, Transport: new(http.Transport)}
+}
+
+func (t *traffic) sendOne(client *http.Client) {
 	n := int(t.sent.Add(1))
 	words, id := t.words[n%len(t.words)], ""
 	path, body := "search", fmt.Sprintf(`{"text":%q,"match":"any","facets":["section","tags"],"limit":50,"fields":["title"],"highlight":true}`, words)
@@ -52,7 +56,7 @@ func (t *traffic) sendOne() {
 		path, body = "records", fmt.Sprintf(`{"id":%q,"title":%q,"size":%d}`, id, words, n)
 	}
 	status := noAnswer
-	if response, err := t.client.Post(t.url+path, "application/json", strings.NewReader(body)); err == nil {
+	if response, err := client.Post(t.url+path, "application/json", strings.NewReader(body)); err == nil {
 		status = response.StatusCode
 		_, _ = io.Copy(io.Discard, response.Body) // the status is the acknowledgement
 		_ = response.Body.Close()
@@ -70,8 +74,10 @@ func (t *traffic) measureCapacity(duration time.Duration) float64 {
 	start := time.Now()
 	for range 64 {
 		clients.Go(func() {
+			client := newClient()
+			defer client.CloseIdleConnections()
 			for time.Since(start) < duration {
-				t.sendOne()
+				t.sendOne(client)
 			}
 		})
 	}
@@ -87,8 +93,9 @@ func (t *traffic) offer(perSecond float64) (stop func()) {
 	due := make(chan struct{}, connections)
 	for range connections {
 		clients.Go(func() {
+			client := newClient()
 			for range due {
-				t.sendOne()
+				t.sendOne(client)
 			}
 		})
 	}

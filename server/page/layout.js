@@ -11,7 +11,10 @@ import { call } from "./api.js";
  */
 
 export const shownValues = 6;
-const most = { valueFacets: 5, rangeFacets: 3, details: 6, sorts: 12, zones: 12 };
+const most = { valueFacets: 5, rangeFacets: 3, details: 5, sorts: 12, zones: 12 };
+
+// What people most often narrow a search by.
+const isUsual = ({ field }) => /categor|brand|author|genre|vendor|year|rating(.av|$)/i.test(field);
 
 /** @param {*} value @param {string} field a dotted name @returns {(string|number|boolean)[]} */
 export function valuesOf(value, field) {
@@ -34,12 +37,12 @@ export async function chooseLayout() {
   const summary = ofType("text").filter((f) => f !== title && f.length > 50).sort((a, b) => b.length - a.length)[0];
   const price = ofType("number").find((f) => /price/i.test(f.field));
   const short = ofType("text", "keyword", "bool").filter((f) => f !== title && f !== summary && !f.long && f.length <= 50);
-  const ordered = ofType("number", "date").sort((a, b) => (b === price) - (a === price));
+  const ordered = ofType("number", "date").sort((a, b) => (b === price) - (a === price) || isUsual(b) - isUsual(a));
   const listed = await repeating(short.filter((f) => f.type !== "text" || f.inferred), sample.total);
   return {
     schema, total: sample.total, title: title?.field, summary: summary?.field, price: price?.field,
     picture: fields.find((f) => /image|img|photo|picture|thumb|cover/i.test(f.field) && /^https?:/.test(f.values[0]))?.field,
-    details: [...new Set([...listed.slice(0, 3), ...ordered.slice(0, 4), ...short])].filter((f) => f !== price && f.type !== "bool").slice(0, most.details).map((f) => f.field),
+    details: [...new Set([...listed.slice(0, 3), ...ordered.slice(0, 3), ...short])].filter((f) => f !== price && f.type !== "bool").slice(0, most.details).map((f) => f.field),
     facets: [...listed.slice(0, 2).map(valueFacet), ...ordered.slice(0, 1).map(rangeFacet),
       ...listed.slice(2, most.valueFacets).map(valueFacet), ...ordered.slice(1, most.rangeFacets).map(rangeFacet)],
     sorts: ordered.slice(0, most.sorts), zones: zones.slice(0, most.zones),
@@ -55,11 +58,10 @@ function describe(field, entry, hits) {
 
 /** Keeps the fields whose values recur enough to be worth a facet. */
 async function repeating(fields, total) {
-  fields = fields.filter((f) => f.type !== "text" || new Set(f.values).size < 0.9 * f.values.length).slice(0, 30);
+  fields = fields.filter((f) => f.type !== "text" || isUsual(f) || new Set(f.values).size < 0.9 * f.values.length).slice(0, 30);
   const counted = await call("search", {
     no_hits: true, facets: fields.map((f) => f.field), facet_options: Object.fromEntries(fields.map((f) => [f.field, { limit: 1 }])),
   });
-  const isUsual = (f) => /categor|brand|author|genre|vendor/i.test(f.field);
   return fields.filter((f) => {
     const others = counted.facet_stats[f.field].omitted;
     return others > 0 && (f.type !== "text" || isUsual(f) || others < total / 2);

@@ -42,7 +42,8 @@ export function drawRanking(app) {
 
 /** @param {import("./layout.js").Layout} layout @param {Object} hit @param {number} best the score that fills the bar @returns {HTMLElement} */
 export function scoreBar(layout, hit, best) {
-  const parts = hit.explanation.toSorted((a, b) => (a.zone ?? "").localeCompare(b.zone ?? "") || b.score - a.score);
+  const place = (part) => layout.zones.findIndex((z) => z.field === part.zone);
+  const parts = hit.explanation.toSorted((a, b) => place(a) - place(b) || b.score - a.score);
   const text = (part) => `${part.signal ?? [part.term, part.zone].filter(Boolean).join(" in ")} ${part.score.toFixed(3)}`;
   const pieces = parts.map((part) => {
     const piece = painted(element("i", { title: text(part) }), layout, part.zone);
