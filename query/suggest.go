@@ -86,55 +86,61 @@ func (s *search) suggestionHead(text string, tokens []zones.Token) (head string,
 	return s.snapshot.Analyzer.Fold(spaced) + pick(strings.HasSuffix(spaced, " "), " ", ""), holders
 }
 
-// completionsAmong returns the completions of the last token that records have
-// together with the words before it, those that most of them have first.
+// An occupied window is one that has some of a set's records.
+type occupied struct {
+	window int
+	bits   *window.Bits
+}
+
+// completionsAmong returns the commonest completions of the last token that
+// records have together with the words before it.
 func (s *search) completionsAmong(holders *node, tokens []zones.Token, limit int) (words []completion) {
-	// Counting stops at plenty, and ties stay in order of how common the words are.
-	const plenty, mostTried = 32, 1000
-	type occupied struct {
-		window int
-		bits   *window.Bits
-	}
-	bySegment, isEmpty := make([][]occupied, len(s.snapshot.Segments)), true
-	for i := range bySegment {
+	// Up to smallIndex records, there is time to read positions for some more candidates.
+	const mostTried, smallIndex, candidatesEach, plenty = 250, 100_000, 4, 64
+	among, isEmpty := make([][]occupied, len(s.snapshot.Segments)), true
+	for i := range among {
 		s.enter(i)
 		s.eachMatch(holders, func(w int, matches *window.Bits) bool {
-			bySegment[i], isEmpty = append(bySegment[i], occupied{w, s.sets.New(*matches)}), false
+			among[i], isEmpty = append(among[i], occupied{w, s.sets.New(*matches)}), false
 			return true
 		})
 	}
 	if isEmpty {
 		return nil
 	}
-	before, tried, plentiful := tokens[:len(tokens)-1], 0, 0
+	before, tried, isSmall := tokens[:len(tokens)-1], 0, s.snapshot.Live <= smallIndex
 	for c := range s.completions(bareWord(tokens[len(tokens)-1])) {
-		if tried++; tried > mostTried || plentiful == limit || len(words) == 2*limit {
+		if tried++; tried > mostTried || len(words) == limit*pick(isSmall, candidatesEach, 1) {
 			break
 		}
-		if !isCharacter(c.word) && slices.ContainsFunc(before, func(t zones.Token) bool { return t.Term == c.term }) {
+		isRepeat := !isCharacter(c.word) && slices.ContainsFunc(before, func(t zones.Token) bool { return t.Term == c.term })
+		if isRepeat || s.countAmong(among, s.phraseOf(0, c.term), 1) == 0 {
 			continue
 		}
-		n := s.phraseOf(0, c.term)
-		c.count = 0
-		for i := 0; i < len(bySegment) && c.count < plenty; i++ {
-			s.enter(i)
-			m := s.open(n, false)
-			for _, o := range bySegment[i] {
-				if m.cost == 0 || c.count >= plenty {
-					break
-				}
-				if len(m.anyZone) == 0 && m.words.head(o.window) == 0 {
-					continue
-				}
-				if s.mask = *o.bits; m.keep(o.window, &s.mask, true) {
-					c.count += s.mask.Count()
-				}
-			}
+		if c.count = 0; isSmall && !s.textRules().stopWords[c.word] {
+			c.count = s.countAmong(among, s.phraseOf(0, before[len(before)-1].Term, c.term), plenty)
 		}
-		if c.count = min(c.count, pick(s.textRules().stopWords[c.word], 1, plenty)); c.count > 0 {
-			words, plentiful = append(words, c), plentiful+c.count/plenty
-		}
+		words = append(words, c)
 	}
 	slices.SortStableFunc(words, func(a, b completion) int { return b.count - a.count })
 	return words[:min(len(words), limit)]
+}
+
+// countAmong counts, up to most, the matches of a node among some records of each segment.
+func (s *search) countAmong(among [][]occupied, n *node, most int) (total int) {
+	for i, windows := range among {
+		s.enter(i)
+		m := s.open(n, false)
+		for _, o := range windows {
+			if n.kind == matchWords && len(m.anyZone) == 0 && m.words.head(o.window) == 0 {
+				continue
+			}
+			if s.mask = *o.bits; m.keep(o.window, &s.mask, true) {
+				if total += s.mask.Count(); total >= most {
+					return most
+				}
+			}
+		}
+	}
+	return total
 }

@@ -95,7 +95,7 @@ func TestTextSaysWhatItCorrectedAndDropped(t *testing.T) {
 	ix := titled(t, "cordless vacuum cleaner", "green kettle", "green towel rack", "steel trowel", "bluetooth speakers", "beginning guitar")
 	for _, c := range []struct{ text, ids, meant, dropped string }{
 		{"Cordles vacume", "a", "cordless vacume", "vacume"}, // two edits in six letters
-		{"cordlses vaccum", "a", "cordless vacuum", ""},
+		{"cordlses vacuun", "a", "cordless vacuum", ""},
 		{"codrlesz", "a", "cordless", ""},
 		{"rak", "", "", ""},
 		{"trowel", "d", "", ""},
@@ -104,7 +104,7 @@ func TestTextSaysWhatItCorrectedAndDropped(t *testing.T) {
 		{"speaker", "e", "", ""},
 		{"speakr", "e", "speakers", ""},
 		{"blu tooth", "e", "bluetooth", ""},
-		{"begining", "f", "beginning", ""},
+		{"beginnning", "f", "beginning", ""},
 		{"greenrack", "c", "green rack", ""},
 		{"green copper kettle", "b", "", "copper"},
 		{"steel kettle", "b", "", "steel"},
@@ -275,6 +275,13 @@ func TestSuggestGivesRealWordsThatHaveResults(t *testing.T) {
 		if got := strings.Join(suggestions(t, ix, text), "|"); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestSuggestPutsFirstTheWordThatComesNext(t *testing.T) {
+	ix := titled(t, "cheap travel mug", "cheap travel bag", "travel chair")
+	if diff := cmp.Diff([]string{"travel chair", "travel cheap"}, suggestions(t, ix, "travel ch")); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -40,7 +40,7 @@ func (d *draft) findRepairs(within *node) (repairs []repair) {
 }
 
 // repairOfForm corrects a word that no record has, though some have its stem.
-// That may be right, as with a plural, or chance: "definately" stems as "define".
+// That may be right, as with a plural, or a slip that stems like another word.
 func (d *draft) repairOfForm(slot int) string {
 	const inflectionCost, chanceCost, shortWord, longWord = 1.5, 8.0, 5, 9
 	word, term := d.slots[slot].word, d.slots[slot].terms[0]
