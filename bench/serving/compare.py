@@ -105,6 +105,7 @@ def measure_zonal(corpus: Path, work: Path, queries: dict[str, list[str]], secon
 def start_opensearch(prefix: Path, work: Path, port: int) -> subprocess.Popen[bytes]:
     """Starts one node with a copy of its configuration. OpenSearch does not run as root."""
     home, node = prefix / "libexec/opensearch", work / "node"
+    (home / "plugins").mkdir(exist_ok=True)  # the package lacks this empty folder, and the node needs it
     shutil.copytree(home / "config", node / "config")
     settings = {
         "discovery.type": "single-node", "network.host": "127.0.0.1", "http.port": port, "transport.port": free_port(),
