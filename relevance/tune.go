@@ -155,6 +155,9 @@ func (t *tuner) chooseStarts(ctx context.Context) error {
 	return nil
 }
 
+// fittedDepth looks past K, where nDCG is smoother and so a better guide.
+func (t *tuner) fittedDepth() int { return 3 * t.options.K }
+
 // gather takes as a query's candidates its best hits under rankings far apart.
 // Judgements have no say in that, so the folds can share them.
 func (t *tuner) gather(ctx context.Context) error {
@@ -164,7 +167,7 @@ func (t *tuner) gather(ctx context.Context) error {
 		var ids []string
 		for _, probe := range probes {
 			request := t.options.request(q)
-			request.Ranking, request.Limit = probe, min(max(3*t.options.K, 30), query.MaxPageDepth)
+			request.Ranking, request.Limit = probe, min(max(t.fittedDepth(), 30), query.MaxPageDepth)
 			result, err := query.Search(ctx, t.snapshot, request)
 			if err != nil {
 				return err
@@ -190,16 +193,16 @@ func (t *tuner) gather(ctx context.Context) error {
 	})
 }
 
-// probes returns each start, and its extremes of length normalisation.
+// probes returns each start, and three rankings towards the ends of its range. At a
+// blend of 1 many records tie, and a fit that missed them would think too well of it.
 func (t *tuner) probes() (probes []weights.Ranking) {
 	for _, trial := range t.trials {
-		start := trial.Start
-		probes = append(probes, t.ranking(start))
-		for _, extreme := range []float64{0.1, 0.9} {
-			probe := start
-			probe.Formula.Blend, probe.Zones = extreme, slices.Clone(start.Zones)
+		probes = append(probes, t.ranking(trial.Start))
+		for _, far := range []struct{ blend, saturation, lengthNorm float64 }{{0, 0.3, 0.9}, {0.9, 3, 1}, {1, 1, 0.1}} {
+			probe := trial.Start
+			probe.Formula.Blend, probe.Formula.Saturation, probe.Zones = far.blend, far.saturation, slices.Clone(probe.Zones)
 			for i := range probe.Zones {
-				probe.Zones[i].LengthNorm = extreme
+				probe.Zones[i].LengthNorm = far.lengthNorm
 			}
 			probes = append(probes, t.ranking(probe))
 		}
@@ -230,7 +233,7 @@ func (t *tuner) fitWithout(ctx context.Context, fold int) (weights.Ranking, erro
 			}
 		}
 	}
-	setting, err := weights.Fit(ctx, t.options.K, training...)
+	setting, err := weights.Fit(ctx, t.fittedDepth(), training...)
 	if err != nil {
 		return weights.Ranking{}, err
 	}

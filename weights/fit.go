@@ -11,7 +11,7 @@ import (
 
 const (
 	// trust is the evidence, in nats, of one whole point of nDCG on one query.
-	trust = 5.0
+	trust = 15.0
 	// spread is the standard deviation, in steps, of the prior around a start.
 	spread = 1.5
 	// loyalty is the evidence that it takes to prefer another trial to the first.
