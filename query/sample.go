@@ -12,11 +12,11 @@ import (
 	"github.com/zonalsearch/zonal/weights"
 )
 
-// Setting returns the numbers that a ranking comes to on a snapshot, and the
+// Setting returns the numbers that a request's ranking comes to on a snapshot, and the
 // names of its zones, in order.
-func Setting(ctx context.Context, snapshot *index.Snapshot, r *weights.Ranking) (setting weights.Setting, names []string, err error) {
+func Setting(ctx context.Context, snapshot *index.Snapshot, r *Request) (setting weights.Setting, names []string, err error) {
 	err = withSearch(ctx, snapshot, func(s *search) error {
-		if err := s.compileRanking(r); err != nil {
+		if _, err := s.compileRequest(r, new(Result)); err != nil {
 			return err
 		}
 		setting, names = weights.Setting{Formula: s.formula, Records: snapshot.Live}, slices.Clone(s.zoneNames())

@@ -41,7 +41,7 @@ func TestGatheredCandidatesScoreAsASearchDoes(t *testing.T) {
 			for _, hit := range result.Hits {
 				ids = append(ids, hit.ID)
 			}
-			setting, _, err := query.Setting(t.Context(), snapshot, &ranking)
+			setting, _, err := query.Setting(t.Context(), snapshot, &request)
 			succeed(t, err)
 			request.Ranking = weights.Ranking{Model: ranking.Model} // what is gathered holds for any numbers
 			gathered, err := query.Gather(t.Context(), snapshot, &request, ids)

@@ -73,14 +73,13 @@ func Tune(ctx context.Context, ix *zonal.Index, queries []Query, judgements Judg
 		return nil, err
 	}
 	t := &tuner{snapshot: snapshot, judgements: judgements, options: options}
-	if err := cmp.Or(t.split(before.Queries), t.chooseStarts(ctx)); err != nil {
+	if err := t.split(before.Queries); err != nil {
 		return nil, err
 	}
-	if err := t.gather(ctx); err != nil {
-		return nil, err
-	}
-	if err := t.tryReranking(ctx); err != nil {
-		return nil, err
+	for _, prepare := range []func(context.Context) error{t.chooseStarts, t.gather, t.tryReranking} {
+		if err := prepare(ctx); err != nil {
+			return nil, err
+		}
 	}
 	tuning := &Tuning{K: options.K, Queries: len(before.Queries), Before: before.NDCG, Coverage: before.Coverage}
 	gains := make([]float64, len(before.Queries))
@@ -137,7 +136,9 @@ func (t *tuner) split(before []Outcome) error {
 
 func (t *tuner) chooseStarts(ctx context.Context) error {
 	given := &t.options.Request.Ranking
-	start, names, err := query.Setting(ctx, t.snapshot, given)
+	// The defaults depend on the length of a text, so take one of middling length.
+	byLength := slices.SortedStableFunc(slices.Values(t.before), func(a, b Outcome) int { return len(a.Text) - len(b.Text) })
+	start, names, err := query.Setting(ctx, t.snapshot, t.options.request(byLength[len(byLength)/2].Query))
 	switch {
 	case err != nil:
 		return err
@@ -155,9 +156,6 @@ func (t *tuner) chooseStarts(ctx context.Context) error {
 	return nil
 }
 
-// fittedDepth looks past K, where nDCG is smoother and so a better guide.
-func (t *tuner) fittedDepth() int { return 3 * t.options.K }
-
 // gather takes as a query's candidates its best hits under rankings far apart.
 // Judgements have no say in that, so the folds can share them.
 func (t *tuner) gather(ctx context.Context) error {
@@ -167,7 +165,7 @@ func (t *tuner) gather(ctx context.Context) error {
 		var ids []string
 		for _, probe := range probes {
 			request := t.options.request(q)
-			request.Ranking, request.Limit = probe, min(max(t.fittedDepth(), 30), query.MaxPageDepth)
+			request.Ranking, request.Limit = probe, min(max(weights.FitDepth*t.options.K, 30), query.MaxPageDepth)
 			result, err := query.Search(ctx, t.snapshot, request)
 			if err != nil {
 				return err
@@ -193,12 +191,11 @@ func (t *tuner) gather(ctx context.Context) error {
 	})
 }
 
-// probes returns each start, and three rankings towards the ends of its range. At a
-// blend of 1 many records tie, and a fit that missed them would think too well of it.
+// probes returns each start, and three rankings towards the ends of its range.
 func (t *tuner) probes() (probes []weights.Ranking) {
 	for _, trial := range t.trials {
 		probes = append(probes, t.ranking(trial.Start))
-		for _, far := range []struct{ blend, saturation, lengthNorm float64 }{{0, 0.3, 0.9}, {0.9, 3, 1}, {1, 1, 0.1}} {
+		for _, far := range []struct{ blend, saturation, lengthNorm float64 }{{0, 0.3, 0.9}, {0.7, 3, 1}, {0.95, 1, 0.1}} {
 			probe := trial.Start
 			probe.Formula.Blend, probe.Formula.Saturation, probe.Zones = far.blend, far.saturation, slices.Clone(probe.Zones)
 			for i := range probe.Zones {
@@ -233,7 +230,7 @@ func (t *tuner) fitWithout(ctx context.Context, fold int) (weights.Ranking, erro
 			}
 		}
 	}
-	setting, err := weights.Fit(ctx, t.fittedDepth(), training...)
+	setting, err := weights.Fit(ctx, t.options.K, training...)
 	if err != nil {
 		return weights.Ranking{}, err
 	}

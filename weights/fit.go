@@ -11,7 +11,7 @@ import (
 
 const (
 	// trust is the evidence, in nats, of one whole point of nDCG on one query.
-	trust = 15.0
+	trust = 5.0
 	// spread is the standard deviation, in steps, of the prior around a start.
 	spread = 1.5
 	// loyalty is the evidence that it takes to prefer another trial to the first.
@@ -21,6 +21,9 @@ const (
 	// Only the zones with the most postings are fitted: few judgements bear on the rest.
 	maxFittedZones = 8
 )
+
+// FitDepth times k is how far down a ranking [Fit] looks.
+const FitDepth = 3
 
 // A Trial is where the fit of one model starts, and the cases as that model sees them.
 type Trial struct {
@@ -66,9 +69,9 @@ func scaling(value *float64) knob {
 	return knob{value: value, at: func(steps float64) float64 { return twoDigits(start * math.Exp2(steps)) }}
 }
 
-func fraction(value *float64) knob {
+func fraction(value *float64, most float64) knob {
 	start := *value
-	return knob{value: value, at: func(steps float64) float64 { return min(max(math.Round(100*start+20*steps), 0), 100) / 100 }}
+	return knob{value: value, at: func(steps float64) float64 { return min(max(math.Round(100*start+20*steps), 0)/100, most) }}
 }
 
 func twoDigits(x float64) float64 {
@@ -81,14 +84,14 @@ func knobsOf(s *Setting, cases []Case) (knobs []knob) {
 	if s.Formula.Saturates {
 		knobs = append(knobs, scaling(&s.Formula.Saturation))
 	} else {
-		knobs = append(knobs, fraction(&s.Formula.Blend))
+		knobs = append(knobs, fraction(&s.Formula.Blend, 0.95)) // at 1 many records tie, and a fit learns the order of their ids
 	}
 	for _, z := range zones {
 		if len(zones) > 1 {
 			knobs = append(knobs, scaling(&s.Zones[z].Weight))
 		}
 		if s.Formula.Saturates {
-			knobs = append(knobs, fraction(&s.Zones[z].LengthNorm))
+			knobs = append(knobs, fraction(&s.Zones[z].LengthNorm, 1))
 		}
 	}
 	return knobs
@@ -148,11 +151,11 @@ func fitFrom(ctx context.Context, cases []Case, k int, start Setting) (Setting, 
 
 func (k *knob) turnTo(steps float64) { k.steps, *k.value = steps, k.at(steps) }
 
-// gain sums each case's nDCG at k.
+// gain sums over the cases the mean of nDCG at k and at a greater depth, where it is less noisy.
 func (s *Setting) gain(cases []Case, k int) (sum float64) {
 	r := s.scorer()
 	var scores []float64
-	grades := make([]int, k)
+	grades := make([]int, FitDepth*k)
 	for i := range cases {
 		c := &cases[i]
 		scores = r.appendScores(scores[:0], c)
@@ -161,12 +164,14 @@ func (s *Setting) gain(cases []Case, k int) (sum float64) {
 			if candidate.Grade < 1 {
 				continue
 			}
-			if rank := rankOf(scores, j); rank < k {
+			if rank := rankOf(scores, j); rank < len(grades) {
 				grades[rank] = candidate.Grade
 			}
 		}
-		if ideal := DCG(c.Ideal[:min(k, len(c.Ideal))]); ideal > 0 {
-			sum += DCG(grades) / ideal
+		for _, depth := range [...]int{k, len(grades)} {
+			if ideal := DCG(c.Ideal[:min(depth, len(c.Ideal))]); ideal > 0 {
+				sum += DCG(grades[:depth]) / ideal / 2
+			}
 		}
 	}
 	return sum
