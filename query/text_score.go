@@ -116,7 +116,8 @@ func (d *draft) scoreSlot(i int, boost float64, firstTerm int) (ways []*node) {
 			t.label = s.word
 		}
 	}
-	// A word is as common as all the ways to say it, but not those to say it with others.
+	// A word is as common as all the ways to say it alone. Its split spellings are
+	// left out where they can be, since counting them reads positions.
 	alike := slices.Clone(ways)
 	isHeld := s.own != nil && d.isHeld(s.terms[0])
 	for _, r := range d.readings {
@@ -124,7 +125,7 @@ func (d *draft) scoreSlot(i int, boost float64, firstTerm int) (ways []*node) {
 			continue
 		}
 		t.variants, ways = append(t.variants, variantOf(r.node, i-r.from, pick(s.role == roleUnit && r.kind == respelled, 1, readingFactors[r.kind]))), append(ways, r.node)
-		if r.to == r.from+1 || !isHeld {
+		if !isHeld || (r.to == r.from+1 && (r.kind != respelled || r.node.kind != matchPhrase)) {
 			alike = append(alike, r.node)
 		}
 	}
