@@ -65,6 +65,10 @@ func TestSlidersRerankAndBarsExplain(t *testing.T) {
 	p.expect(`[`+titles+`[0], location.search.includes("w.title=0")]`, "Toy,true")
 	p.MustElement(`[name=reset]`).MustClick()
 	p.expect(titles, "Quokka,Toy")
+	p.MustElement(`[name=blend]`).MustFocus().MustType(input.End)
+	p.expect(`location.search.endsWith("model=blend&tune=1&blend=1")`, "true")
+	p.MustElement(`[name="weight description"]`).MustFocus().MustType(input.End)
+	p.expect(titles, "Toy,Quokka")
 }
 
 func TestRecordTextIsShownAsText(t *testing.T) {

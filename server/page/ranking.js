@@ -25,17 +25,27 @@ export function drawRanking(app) {
   const { layout, state } = app;
   const max = Math.ceil(2 * (layout.zones[0]?.weight || 1));
   const reset = () => {
-    app.change({ weights: new Map(), blend: null });
+    app.change({ weights: new Map(), model: "", blend: null });
     drawRanking(app);
   };
-  const hasBlend = (layout.schema.model ?? "blend") === "blend";
+  const onchange = () => {
+    app.change({ model: models.value, blend: null });
+    drawRanking(app);
+  };
+  const models = element("select", { name: "model", ariaLabel: "Formula", onchange },
+    new Option("The index's default", ""), new Option("Zones and cosine", "blend"), new Option("BM25F", "bm25f"));
+  models.value = state.model;
+  const setBlend = (blend) => {
+    models.value = "blend";
+    app.adjust({ model: "blend", blend });
+  };
   redraw(byID("ranking"), [
     element("h2", {}, "Zone weights"),
     ...layout.zones.map(({ field, weight }) => painted(slider(label(field), `weight ${field}`, state.weights.get(field) ?? weight, max,
       (value) => app.adjust({ weights: new Map(app.state.weights).set(field, value) })), layout, field)),
-    hasBlend && element("h2", {}, "Formula"),
-    hasBlend && slider("Blend", "blend", state.blend ?? layout.schema.blend ?? defaultBlend, 1, (blend) => app.adjust({ blend })),
-    hasBlend && element("p", {}, "At 0 the TF-IDF cosine ranks. At 1, only which zones hold the words."),
+    element("h2", {}, "Formula"), models,
+    slider("Blend", "blend", state.blend ?? layout.schema.blend ?? defaultBlend, 1, setBlend),
+    element("p", {}, "Blend picks zones and cosine: 0 is the TF-IDF cosine alone, 1 the zones alone."),
     element("button", { name: "reset", onclick: reset }, "Reset"),
   ]);
 }
