@@ -169,6 +169,9 @@ func (s *search) stopTerms() map[string]bool {
 
 func (s *search) recordVectors(ids []string, holders map[string]int) (vectors []weights.Vector, err error) {
 	for _, id := range ids {
+		if s.cancelled() {
+			return nil, s.ctx.Err()
+		}
 		frequencies, ok := s.recordFrequencies(id)
 		if !ok {
 			return nil, mistake(0, "no record has the id %.100q, which like or feedback names", id)

@@ -9,11 +9,11 @@ type Formula struct {
 	// Saturates marks BM25F and WholeRecord the classic model; neither, the blend.
 	Saturates, WholeRecord bool
 	// Scaled divides BM25F by the sum of the query's weights, which it never reaches.
-	Scaled bool
-	Blend, Saturation      float64
-	TF                     TF
-	IDF                    IDF
-	Similarity             Similarity
+	Scaled            bool
+	Blend, Saturation float64
+	TF                TF
+	IDF               IDF
+	Similarity        Similarity
 }
 
 // A Term is a distinct term of a query.
