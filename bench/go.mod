@@ -2,7 +2,10 @@ module github.com/zonalsearch/zonal/bench
 
 go 1.26.0
 
-require github.com/zonalsearch/zonal v0.0.0
+require (
+	github.com/klauspost/compress v1.20.5
+	github.com/zonalsearch/zonal v0.0.0
+)
 
 require (
 	github.com/beorn7/perks v1.0.1 // indirect
@@ -14,7 +17,6 @@ require (
 	github.com/goccy/go-json v0.12.0 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect
 	github.com/google/uuid v1.6.0 // indirect
-	github.com/klauspost/compress v1.20.5 // indirect
 	github.com/klauspost/cpuid/v2 v2.4.0 // indirect
 	github.com/klauspost/crc32 v1.3.0 // indirect
 	github.com/minio/crc64nvme v1.1.1 // indirect

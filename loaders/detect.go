@@ -181,7 +181,7 @@ func probeLines(sample []byte, complete bool) (onOwnLines, broken bool) {
 		from := dec.InputOffset()
 		value, err := dec.ReadValue()
 		switch {
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			return onOwnLines, false
 		case errors.Is(err, io.ErrUnexpectedEOF) && !complete:
 			return onOwnLines && values > 0, false

@@ -2,6 +2,7 @@ package loaders
 
 import (
 	"bytes"
+	"errors"
 	"io"
 )
 
@@ -43,7 +44,7 @@ func (w *window) grow() { w.fill(min(2*len(w.buf), MaxRecordBytes+len("\r\n")) +
 func (w *window) overfull() bool { return len(w.buf) > MaxRecordBytes+len("\r\n") }
 
 // complete reports whether buf holds all the rest of the stream.
-func (w *window) complete() bool { return w.err == io.EOF }
+func (w *window) complete() bool { return errors.Is(w.err, io.EOF) }
 
 // advance consumes n bytes and returns them.
 func (w *window) advance(n int) []byte {
