@@ -74,9 +74,10 @@ func TestSlidersRerankAndBarsExplain(t *testing.T) {
 func TestRecordTextIsShownAsText(t *testing.T) {
 	const markup = `<script>window.ran=1</script><img src=x onerror="window.ran=1">`
 	p := openShop(t, "?q=quokka+&tune=1", map[string]any{
-		"id": markup, "title": markup, "brand": markup, markup: "größe 😀 quokka", "tags": []string{"&lt;b&gt; quokka"},
+		"id": markup, "title": markup, "brand": markup, "description": `<p class="x">Soft</p>`, markup: "größe 😀 quokka", "tags": []string{"&lt;b&gt; quokka"},
 	})
 	p.expect(titles, markup)
+	p.expect(`all(".hit p")[0].trim()`, "Soft")
 	p.expect(`all(".hit mark")`, "quokka,quokka")
 	p.expect(`all(".hit summary")`, "Record "+markup)
 	p.expect(`[window.ran, all("#columns script, #columns img").length]`, ",0")

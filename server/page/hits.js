@@ -13,12 +13,16 @@ function marked({ text, spans, offset }) {
   return [offset ? "… " : "", ...pieces, slice(spans.at(-1)?.[1] ?? 0)];
 }
 
+// Shops export descriptions as HTML. Highlights come without its tags, so other values lose them too.
+const formatting = /<\/?(?:p|a|b|i|u|em|strong|span|div|br|ul|ol|li|h\d|meta|table|tbody|tr|td)(?:[\s/][^<>]*)?>/gi;
+const excerpt = (value) => String(value).slice(0, 4000).replace(formatting, " ").slice(0, 600);
+
 /** A field's values, those that matched first. @returns {(Node|string)[]} */
 function fieldText(hit, field, most) {
   if (field === undefined) return [];
   const matched = (hit.highlights ?? []).filter((h) => h.field === field);
-  const others = valuesOf(hit.record, field).filter((value) => !matched.some((h) => String(value).includes(h.text)));
-  return [...matched.map(marked), ...others.map((value) => [typeof value === "number" ? numberText(value) : String(value).slice(0, 600)])]
+  const others = valuesOf(hit.record, field).filter((value) => !matched.some((h) => String(value).includes(h.text) || excerpt(value).trim() === h.text.trim()));
+  return [...matched.map(marked), ...others.map((value) => [typeof value === "number" ? numberText(value) : excerpt(value)])]
     .slice(0, most).flatMap((pieces, i) => (i ? [", ", ...pieces] : pieces));
 }
 
