@@ -23,6 +23,8 @@ type builder struct {
 	textBytes int
 	columns   map[string]*columnBuffer
 	fields    []*boundField // by path number
+	// missing holds the fields that some record names without a value.
+	missing map[*zones.Path]bool
 
 	// One record's work, held back until all of it proves good.
 	keys     zones.Key
@@ -66,7 +68,7 @@ func (b *builder) reset() {
 	b.inverter.reset(b.textBytes)
 	clear(b.fields)
 	if b.columns == nil {
-		b.columns = map[string]*columnBuffer{idColumn: {}}
+		b.columns, b.missing = map[string]*columnBuffer{idColumn: {}}, map[*zones.Path]bool{}
 	}
 	for _, c := range b.columns {
 		c.text, c.cells = c.text[:0], c.cells[:0]
@@ -130,6 +132,9 @@ func (b *builder) add(record, id []byte, values []zones.Value, idPath *zones.Pat
 		start = p.end
 	}
 	b.addCells(doc)
+	for _, path := range b.splitter.Missing() {
+		b.missing[path] = true
+	}
 	return nil
 }
 

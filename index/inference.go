@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zonalsearch/zonal/zones"
 )
@@ -16,6 +17,8 @@ type inference struct {
 	guesses map[string][]zones.Field
 	found   map[string]*finding
 	notes   []string
+	// named lists the fields that some record has without a value.
+	named []string
 }
 
 type finding struct {
@@ -47,6 +50,12 @@ func (t *transaction) guess(survey zones.Survey) map[string]zones.Field {
 
 // note takes what a builder saw of each field.
 func (n *inference) note(b *builder) {
+	for path := range b.missing {
+		n.named = append(n.named, path.Name)
+	}
+	clear(b.missing)
+	slices.Sort(n.named)
+	n.named = slices.Compact(n.named)
 	for _, f := range b.fields {
 		if f == nil || f.hidden || f.Type == "" {
 			continue
@@ -80,6 +89,12 @@ func (t *transaction) conclude(saved *zones.Schema) (schema *zones.Schema, guess
 			guess.Long = f.Long // a column that goes unused does no harm
 			return !guess.IndexesLike(f)
 		})
+	}
+	// A field with no value yet has no type, but a search may name it.
+	for _, name := range t.named {
+		if _, known := schema.Fields[name]; !known && !schema.Hides(name) && !strings.EqualFold(name, schema.ID) && !zones.IsDefaultID(name) {
+			schema.Fields[name] = zones.Field{}
+		}
 	}
 	for name, f := range schema.Fields {
 		found := t.found[name]

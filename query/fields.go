@@ -43,7 +43,7 @@ func (s *search) fieldTable() *fieldTable {
 			update(name, func(f *field) { f.Field, f.isField = schema.Fields[name], true })
 			for i, c := range name {
 				if c == '.' {
-					update(name[:i], func(f *field) { f.isParent = true })
+					update(name[:i], func(f *field) { f.isParent, f.isField = true, f.Type != "" })
 				}
 			}
 		}

@@ -67,6 +67,7 @@ type Splitter struct {
 	input   bytes.Buffer
 	decoder jsontext.Decoder
 	values  []Value
+	missing []*Path
 	text    []byte
 	objects int
 }
@@ -86,7 +87,7 @@ func (s *Splitter) Split(record []byte) ([]Value, error) {
 	}
 	s.input = *bytes.NewBuffer(record)
 	s.decoder.Reset(&s.input, allowLoneSurrogates...)
-	s.values, s.text, s.objects = s.values[:0], s.text[:0], 0
+	s.values, s.missing, s.text, s.objects = s.values[:0], s.missing[:0], s.text[:0], 0
 	if s.decoder.PeekKind() != '{' {
 		if err := s.decoder.SkipValue(); err != nil {
 			return nil, syntaxError(err)
@@ -101,6 +102,9 @@ func (s *Splitter) Split(record []byte) ([]Value, error) {
 	}
 	return s.values, nil
 }
+
+// Missing returns the fields that the last record names but gives no value.
+func (s *Splitter) Missing() []*Path { return s.missing }
 
 func syntaxError(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
@@ -136,8 +140,12 @@ func (s *Splitter) members(parent *Path, object uint16, inArray bool) error {
 				return err
 			}
 		}
+		before := len(s.values)
 		if err := s.value(path, object, inArray); err != nil {
 			return err
+		}
+		if len(s.values) == before && !path.opaque && path.children == nil {
+			s.missing = append(s.missing, path)
 		}
 		if path == parent {
 			s.unwrap(path, string(key))

@@ -110,10 +110,10 @@ type Reader []byte
 
 // Int reads a variable-byte integer.
 func (r *Reader) Int() (v int) {
-	b := *r
+	b := (*r)[:min(len(*r), 9)] // more bytes would not fit in an int
 	for i, shift := 0, uint(0); ; i, shift = i+1, shift+7 {
 		if v |= int(b[i]&0x7f) << (shift & 63); b[i] < 0x80 {
-			*r = b[i+1:]
+			*r = (*r)[i+1:]
 			return v
 		}
 	}
