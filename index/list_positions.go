@@ -49,10 +49,14 @@ func (l *List) openGroup(rank int, o *Occurrences) (ends []byte) {
 
 // Occurrences sets o to the occurrences of the posting with a rank.
 func (l *List) Occurrences(rank int, o *Occurrences) {
-	ends := l.openGroup(rank, o)
-	if o.first, o.Len = rank%groupPostings, 1; ends != nil {
-		if o.first > 0 {
-			o.first = selectBit(ends, o.first-1) + 1
+	o.find(l.openGroup(rank, o), rank%groupPostings)
+}
+
+// find moves to one posting of the open group.
+func (o *Occurrences) find(ends []byte, posting int) {
+	if o.first, o.Len = posting, 1; ends != nil {
+		if posting > 0 {
+			o.first = selectBit(ends, posting-1) + 1
 		}
 		o.Len = runLength(ends, o.first)
 	}
@@ -72,12 +76,13 @@ func (l *List) Frequency(b *Block, rank int) int {
 // in order, and starts to fetch their positions.
 func (l *List) Ranks(b *Block, docs []uint16, ranks []uint32) {
 	if l.Dense {
-		set, rank, word := l.Bits(b), int(b.Start), 0
+		var before [len(window.Bits{})]uint32
+		set, rank := l.Bits(b), b.Start
+		for i, word := range set {
+			before[i], rank = rank, rank+uint32(bits.OnesCount64(word))
+		}
 		for i, doc := range docs {
-			for ; word < int(doc>>6&63); word++ {
-				rank += bits.OnesCount64(set[word&63])
-			}
-			ranks[i] = uint32(rank + bits.OnesCount64(set[word&63]&(1<<(doc&63)-1)))
+			ranks[i] = before[doc>>6&63] + uint32(bits.OnesCount64(set[doc>>6&63]&(1<<(doc&63)-1)))
 		}
 	} else if entries := l.Entries(b); len(docs)*8 < len(entries) {
 		for i, doc := range docs {
@@ -105,20 +110,12 @@ func (l *List) Ranks(b *Block, docs []uint16, ranks []uint32) {
 func (l *List) FoldPositions(ranks []uint32, folded []uint64) (anyPosition uint32) {
 	var o Occurrences
 	var ends []byte
-	group, next := -1, 0 // next is the posting that starts at o.first+o.Len
+	group := -1
 	for i, rank := range ranks {
 		if int(rank/groupPostings) != group {
-			ends, group, next, o.first, o.Len = l.openGroup(int(rank), &o), int(rank/groupPostings), 0, 0, 0
+			ends, group = l.openGroup(int(rank), &o), int(rank/groupPostings)
 		}
-		posting := int(rank % groupPostings)
-		if ends == nil {
-			o.first, o.Len = posting, 1
-		} else {
-			if o.first += o.Len; posting != next {
-				o.first = selectBit(ends, posting-1) + 1
-			}
-			o.Len, next = runLength(ends, o.first), posting+1
-		}
+		o.find(ends, int(rank%groupPostings))
 		var word uint64
 		for n := range o.Len {
 			position, _ := o.At(n)

@@ -109,13 +109,13 @@ const searchCost = 12
 // addHolders adds to found at least those records of mask that are in the lists.
 // Unless exact is set, any form of a term counts.
 func (s *search) addHolders(found *window.Bits, c *chains, w int, mask *window.Bits, exact bool) {
-	wanted := -1
 	for i := c.head(w); i != 0; i = s.blocks[i].next {
 		b := &s.blocks[i]
 		l := &s.lists[b.list]
 		checkForms := exact && l.forms != nil
-		if wanted < 0 && !l.Dense && b.Count > 4*searchCost {
-			wanted = mask.Count()
+		var few []uint16
+		if !l.Dense && !checkForms && b.Count > 4*searchCost {
+			few = mask.Few(&s.probes, int(b.Count)/searchCost)
 		}
 		switch {
 		case checkForms:
@@ -128,12 +128,11 @@ func (s *search) addHolders(found *window.Bits, c *chains, w int, mask *window.B
 					found.Add(doc)
 				}
 			}
-		case !l.Dense && wanted >= 0 && wanted*searchCost < int(b.Count):
+		case few != nil:
 			entries := l.Entries(&b.Block)
-			for doc := range mask.All() {
-				if _, ok := window.Search(entries, doc); ok {
-					found.Add(doc)
-				}
+			for _, doc := range few { // a near miss adds a holder too, and takes no branch
+				i, _ := window.Search(entries, uint32(doc))
+				found.Add(uint32(entries[i] >> 4))
 			}
 		default:
 			l.AddTo(found, &b.Block)

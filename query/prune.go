@@ -30,11 +30,9 @@ type pruner struct {
 	// scale turns a score into the units of sums.
 	scale float64
 
-	sums, teamSums      window.Bounds
-	essential, deferred []*unit
-	// teamSums and sparseSums are all zeros between uses.
-	sparseSums window.Bounds
-	reached    [fewPostings]uint8
+	// teamSums is all zeros between uses.
+	sums, teamSums window.Bounds
+	deferred       []*unit
 
 	// A few records wait, for one window, while their norms are fetched.
 	waiting       window.Bits
@@ -150,7 +148,7 @@ func (s *search) scoreBest(w int, mask *window.Bits) {
 		p.waiting, p.waitingWindow, p.isWaiting = *mask, w, true
 		return
 	}
-	for floor, step := int(p.sums.Max()), 4; ; step += step/2 + 1 {
+	for floor, step := int(p.sums.Max()), 6; ; step += step/2 + 1 {
 		floor -= step
 		needed := int(p.needed(s.collector.threshold()))
 		if band := &s.band; floor <= needed {

@@ -35,8 +35,6 @@ type unit struct {
 	next       int32 // the window's next unit, or 0
 	// bound is the most that it adds to a score.
 	bound float32
-	// postings counts a dense block as a whole window.
-	postings int32
 }
 
 // roundingRoom lifts a bound clear of what float32 arithmetic takes from it.
@@ -90,25 +88,22 @@ func (s *search) linkUnits(list int, own int32) {
 	p, c := &s.pruner, &s.scorer
 	blocks := s.link(&c.chains, c.first+list)
 	units, firstUnit, number := slices.Grow(p.units, len(blocks)), p.firstUnit, int32(len(s.blocks)-len(blocks))
-	bounds, leastPostings := &p.lists[p.boundsOf[list]].bounds, int32(0)
-	if s.lists[c.first+list].Dense {
-		leastPostings = window.Size
-	}
+	bounds := &p.lists[p.boundsOf[list]].bounds
 	for i := range blocks {
 		b := &blocks[i]
 		if s.formula.Saturates {
 			bounds = &s.bounded(b).bounds
 		}
-		bound, postings, head := bounds[b.MaxLevel&15], max(int32(b.Count), leastPostings), &firstUnit[b.Window]
+		bound, head := bounds[b.MaxLevel&15], &firstUnit[b.Window]
 		if *head < own {
 			units = units[:len(units)+1]
 			u := &units[len(units)-1]
-			u.first, u.end, u.next, u.bound, u.postings = number+int32(i), b.next, *head, bound, postings
+			u.first, u.end, u.next, u.bound = number+int32(i), b.next, *head, bound
 			*head = int32(len(units) - 1)
 			continue
 		}
 		u := &units[*head]
-		if u.first, u.postings = number+int32(i), u.postings+postings; s.formula.Saturates {
+		if u.first = number + int32(i); s.formula.Saturates {
 			u.bound += bound
 		} else { // the bits of positive floats are in order, and this takes no branch
 			u.bound = math.Float32frombits(max(math.Float32bits(u.bound), math.Float32bits(bound)))

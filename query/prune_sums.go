@@ -8,27 +8,18 @@ import (
 // threshold. It first leaves out units that together fall well short of it, and
 // adds those only for the records that are still in the running.
 func (s *search) sumBounds(w int, mask *window.Bits, threshold float64, isNarrowed bool) bool {
-	const deferredShare = 0.5
+	const deferredShare = 0.4
 	p := &s.pruner
-	p.essential, p.deferred, s.scorer.gates = p.essential[:0], p.deferred[:0], s.scorer.gates[:0]
-	deferred, allowed, postings := 0.0, threshold*deferredShare, 0
+	p.sums, p.deferred, s.scorer.gates = window.Bounds{}, p.deferred[:0], s.scorer.gates[:0]
+	var few []uint16
+	if isNarrowed {
+		few = mask.Few(&s.docs, fewRecords)
+	}
+	deferred := 0.0
 	for u := &p.units[p.firstUnit[w]]; u.first != 0; u = &p.units[u.next] {
-		if deferred+float64(u.bound) < allowed {
+		if deferred+float64(u.bound) < threshold*deferredShare {
 			p.deferred, deferred = append(p.deferred, u), deferred+float64(u.bound)
 		} else {
-			p.essential, postings = append(p.essential, u), postings+int(u.postings)
-		}
-	}
-	var few []uint16
-	if needed := p.needed(threshold - deferred*roundingRoom); postings <= fewPostings && needed > 0 && !s.formula.Saturates && !s.scorer.hasGates {
-		if few = s.sumSparse(needed, mask); len(few) == 0 {
-			return false
-		}
-	} else {
-		if p.sums = (window.Bounds{}); isNarrowed {
-			few = mask.Few(&s.docs, fewRecords)
-		}
-		for _, u := range p.essential {
 			s.addUnit(u, w, mask, few)
 		}
 	}
@@ -61,51 +52,6 @@ func (s *search) sumBounds(w int, mask *window.Bits, threshold float64, isNarrow
 
 // Up to this many records are quicker to look up in a dense block than to add it whole.
 const fewRecords = 24
-
-// Up to this many postings are quicker to visit twice than a window's sums are to
-// clear and to scan.
-const fewPostings = 128
-
-// sumSparse adds the essential units, which are small. It narrows mask to the
-// records that reach needed, and lists them. Only their sums have meaning.
-func (s *search) sumSparse(needed uint8, mask *window.Bits) []uint16 {
-	p := &s.pruner
-	sums, best, n := &p.sparseSums, &p.teamSums, 0
-	for _, u := range p.essential {
-		start := n
-		for i := u.first; i != u.end; i = s.blocks[i].next {
-			b := &s.blocks[i]
-			table := s.bounded(b).tableFor(p.scale)
-			for _, entry := range s.lists[b.list].Entries(&b.Block) {
-				s.docs[n&window.Mask], best[entry>>4] = entry>>4, max(best[entry>>4], table[entry&15])
-				n++
-			}
-		}
-		for _, doc := range s.docs[start:n] {
-			sums.Add(uint32(doc), best[doc&window.Mask])
-			best[doc&window.Mask] = 0
-		}
-	}
-	kept := 0
-	for _, doc := range s.docs[:n] {
-		sum := sums[doc&window.Mask] & mask.Ones(uint32(doc)) // 0 when a record comes again
-		sums[doc&window.Mask] = 0
-		s.docs[kept&window.Mask], p.reached[kept&(fewPostings-1)] = doc, sum
-		kept += int(uint32(int(needed)-int(sum)-1) >> 31) // on when it reaches needed, with no branch
-	}
-	if kept == 0 {
-		return nil
-	}
-	*mask = window.Bits{}
-	for i, doc := range s.docs[:kept] {
-		p.sums[doc&window.Mask] = p.reached[i]
-		mask.Add(uint32(doc))
-	}
-	if len(p.essential) > 1 || s.blocks[p.essential[0].first].next != p.essential[0].end {
-		return mask.List(&s.docs) // puts them in order
-	}
-	return s.docs[:kept]
-}
 
 // addUnit adds a unit's bounds for at least the records of mask, which few lists unless it is nil.
 func (s *search) addUnit(u *unit, w int, mask *window.Bits, few []uint16) {

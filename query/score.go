@@ -26,8 +26,7 @@ type scorer struct {
 	scores, termSums, zoneBest []float64
 	hasTerm                    []bool
 	// gates caches, for one batch, the records that pass each gate in each zone.
-	gates    []gateResult
-	hasGates bool
+	gates []gateResult
 	// parts, when explaining, collects what the batch's only record scores.
 	parts *[]Part
 }
@@ -59,7 +58,7 @@ func (s *search) openScorer() {
 			}
 		}
 	}
-	c.lists, c.first, c.chains, c.hasGates = c.lists[:0], len(s.lists), chains{}, false
+	c.lists, c.first, c.chains = c.lists[:0], len(s.lists), chains{}
 	for number, t := range s.terms {
 		start := len(c.lists)
 		for _, v := range t.variants {
@@ -73,7 +72,7 @@ func (s *search) openScorer() {
 					if !ok {
 						continue
 					}
-					scored.gate, c.hasGates = &scored.phrase.zones[i], true
+					scored.gate = &scored.phrase.zones[i]
 				}
 				kept, c.lists = append(kept, l), append(c.lists, scored)
 			}

@@ -39,7 +39,7 @@ type search struct {
 
 	// Room for work within one call.
 	mask, windowMask, band             window.Bits
-	docs                               window.Docs
+	docs, probes                       window.Docs
 	batch                              index.Batch
 	sieve                              sieve
 	starts, ends, positions            []uint32
