@@ -150,6 +150,24 @@ func BenchmarkLoad(b *testing.B) {
 			})
 			b.ReportMetric(float64(heap)/1e6, "heap-MB")
 			b.ReportMetric(diskBytes(b, path)/1e6, "disk-MB")
+			b.ReportMetric(milliseconds(meanSearch(b, path)), "search-ms")
 		})
 	}
+}
+
+// meanSearch returns the mean time of the corpus's queries in their second round.
+func meanSearch(b *testing.B, path string) (mean time.Duration) {
+	specs, err := workload.Read(corpusFile(b, "queries.jsonl"))
+	succeed(b, err)
+	ix := open(b, path)
+	for range 2 {
+		start := time.Now()
+		for i := range specs {
+			_, err := ix.Search(b.Context(), specs[i].Request())
+			succeed(b, err)
+		}
+		mean = time.Since(start) / time.Duration(len(specs))
+	}
+	succeed(b, ix.Close())
+	return mean
 }
