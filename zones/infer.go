@@ -153,7 +153,7 @@ func (s Survey) Infer(name string, f Field) (inferred Field, note string) {
 	e := s[name]
 	f.Type, f.Inferred = Text, true
 	switch {
-	case f.IsZone() || (isTitle(name) && e[numbers] < e[allValues]):
+	case f.IsZone() || isTitle(name):
 	case e.areFlags(name):
 		f.Type = Bool
 	case e.most(numbers):

@@ -45,6 +45,7 @@ func TestInferenceAgreesWithAReader(t *testing.T) {
 		`{"Variant Barcode": "4006381333931"}`:              "text",
 		`{"postalCode": 10115}`:                             "text",
 		`{"sku_count": 12}`:                                 "number",
+		`{"title": "1984"}`:                                 "text",
 		`{"title": ["1984", "2001", "Emma"]}`:               "text",
 		`{"added": ["2024-01-02", "5 May 2021", "soon"]}`:   "date",
 		`{"added": ["01/02/2024", "13/02/2024"]}`:           "date dmy",
