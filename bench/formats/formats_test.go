@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/bench/internal/corpus"
 	"github.com/zonalsearch/zonal/loaders"
 )
 
@@ -30,11 +30,7 @@ type file struct {
 // BenchmarkLoad loads each format in turn, with no schema, so that a busy
 // machine slows them alike. It reports each one's best rate as a percentage of JSON Lines'.
 func BenchmarkLoad(b *testing.B) {
-	folder := os.Getenv("ZONAL_CORPUS")
-	if folder == "" {
-		b.Skip("set ZONAL_CORPUS to a folder that holds records.jsonl")
-	}
-	lines := must(os.ReadFile(filepath.Join(folder, "records.jsonl")))
+	lines := must(os.ReadFile(corpus.File(b, "records.jsonl")))
 	files, count := render(lines), bytes.Count(lines, []byte("\n"))
 	best := make([]float64, len(files))
 	for b.Loop() {

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"runtime/metrics"
 	"syscall"
@@ -14,6 +13,7 @@ import (
 	"time"
 
 	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/bench/internal/corpus"
 	"github.com/zonalsearch/zonal/bench/workload"
 	"github.com/zonalsearch/zonal/loaders"
 )
@@ -25,23 +25,15 @@ func succeed(b *testing.B, err error) {
 	}
 }
 
-func corpusFile(b *testing.B, name string) string {
-	folder := os.Getenv("ZONAL_CORPUS")
-	if folder == "" {
-		b.Skip("ZONAL_CORPUS names no corpus")
-	}
-	return filepath.Join(folder, name)
-}
-
-func corpus(b *testing.B) loaders.Source {
-	return loaders.Files(loaders.Options{}, corpusFile(b, "records.jsonl"))
+func corpusRecords(b *testing.B) loaders.Source {
+	return loaders.Files(loaders.Options{}, corpus.File(b, "records.jsonl"))
 }
 
 var idPrefix = []byte(`{"id":"`)
 
 // repeated streams the corpus as often as it takes to make n records, with new ids each time.
 func repeated(b *testing.B, n int) loaders.Source {
-	once := corpus(b)
+	once := corpusRecords(b)
 	return func(yield func(loaders.Record, error) bool) {
 		for round, left := 0, n; ; round++ {
 			for record, err := range once {
@@ -79,7 +71,7 @@ func load(b *testing.B, path string, source loaders.Source) (zonal.Report, cost)
 // loaded returns a new index of the corpus, and its number of records.
 func loaded(b *testing.B) (path string, records int) {
 	path = b.TempDir()
-	report, _ := load(b, path, corpus(b))
+	report, _ := load(b, path, corpusRecords(b))
 	return path, report.Added
 }
 

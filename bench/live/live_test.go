@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/bench/internal/corpus"
 	"github.com/zonalsearch/zonal/bench/workload"
 	"github.com/zonalsearch/zonal/loaders"
 )
@@ -30,7 +31,7 @@ func sizePatch(record int, random *rand.Rand) string {
 // The first search is part of the second figure, since opening puts work off.
 func BenchmarkOpen(b *testing.B) {
 	path, _ := loaded(b)
-	specs, err := workload.Read(corpusFile(b, "queries.jsonl"))
+	specs, err := workload.Read(corpus.File(b, "queries.jsonl"))
 	succeed(b, err)
 	var opened, searched []time.Duration
 	for i := range 21 {
@@ -49,7 +50,7 @@ func BenchmarkOpen(b *testing.B) {
 // A tenth of the records, in random order, get a new number.
 func BenchmarkPatches(b *testing.B) {
 	path, random := b.TempDir(), rand.New(rand.NewPCG(1, 1))
-	report, full := load(b, path, corpus(b))
+	report, full := load(b, path, corpusRecords(b))
 	var patches []string
 	for _, record := range random.Perm(report.Added)[:report.Added/10] {
 		patches = append(patches, sizePatch(record, random))
@@ -96,7 +97,7 @@ func updateFor(b *testing.B, ix *zonal.Index, records int, period time.Duration)
 func BenchmarkSearchDuringUpdates(b *testing.B) {
 	const period = 20 * time.Second
 	path, records := loaded(b)
-	specs, err := workload.Read(corpusFile(b, "queries.jsonl"))
+	specs, err := workload.Read(corpus.File(b, "queries.jsonl"))
 	succeed(b, err)
 	ix := open(b, path)
 	searchFor(b, ix, specs, period/10)
@@ -121,7 +122,7 @@ func BenchmarkSearchDuringUpdates(b *testing.B) {
 func BenchmarkDiskAfterReplacing(b *testing.B) {
 	const parts = 5
 	path, _ := loaded(b)
-	fresh, most, all := diskBytes(b, path), 0.0, corpus(b)
+	fresh, most, all := diskBytes(b, path), 0.0, corpusRecords(b)
 	for commit := range 3 * parts {
 		part := rand.New(rand.NewPCG(3, uint64(commit/parts))) // the same split throughout a round
 		load(b, path, func(yield func(loaders.Record, error) bool) {
@@ -157,7 +158,7 @@ func BenchmarkLoad(b *testing.B) {
 
 // meanSearch returns the mean time of the corpus's queries in their second round.
 func meanSearch(b *testing.B, path string) (mean time.Duration) {
-	specs, err := workload.Read(corpusFile(b, "queries.jsonl"))
+	specs, err := workload.Read(corpus.File(b, "queries.jsonl"))
 	succeed(b, err)
 	ix := open(b, path)
 	for range 2 {

@@ -4,11 +4,11 @@ package ranking
 import (
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/bench/internal/corpus"
 	"github.com/zonalsearch/zonal/bench/workload"
 	"github.com/zonalsearch/zonal/loaders"
 	"github.com/zonalsearch/zonal/query"
@@ -23,17 +23,8 @@ func check(b *testing.B, err error) {
 	}
 }
 
-// corpus returns a file of the folder that ZONAL_CORPUS names.
-func corpus(b *testing.B, name string) string {
-	folder := os.Getenv("ZONAL_CORPUS")
-	if folder == "" {
-		b.Skip("set ZONAL_CORPUS to a folder with records.jsonl and queries.jsonl")
-	}
-	return filepath.Join(folder, name)
-}
-
 func load(b *testing.B, schema *zonal.Schema) *zonal.Index {
-	source := loaders.Files(loaders.Options{}, corpus(b, "records.jsonl"))
+	source := loaders.Files(loaders.Options{}, corpus.File(b, "records.jsonl"))
 	ix, err := zonal.Open(b.TempDir())
 	check(b, err)
 	b.Cleanup(func() { check(b, ix.Close()) })
@@ -44,7 +35,7 @@ func load(b *testing.B, schema *zonal.Schema) *zonal.Index {
 }
 
 func read[T any](b *testing.B, name string, parse func(io.Reader, string) (T, error)) T {
-	file, err := os.Open(corpus(b, name))
+	file, err := os.Open(corpus.File(b, name))
 	check(b, err)
 	content, err := parse(file, name)
 	check(b, err)
@@ -54,7 +45,7 @@ func read[T any](b *testing.B, name string, parse func(io.Reader, string) (T, er
 
 // BenchmarkTune needs a judged collection: a corpus that has qrels.tsv too.
 func BenchmarkTune(b *testing.B) {
-	if _, err := os.Stat(corpus(b, "qrels.tsv")); err != nil {
+	if _, err := os.Stat(corpus.File(b, "qrels.tsv")); err != nil {
 		b.Skip(err)
 	}
 	queries, judgements := read(b, "queries.jsonl", relevance.ReadQueries), read(b, "qrels.tsv", relevance.ReadJudgements)
@@ -69,7 +60,7 @@ func BenchmarkTune(b *testing.B) {
 
 // BenchmarkModels runs the comparison's queries of the class "or" under each pruned model.
 func BenchmarkModels(b *testing.B) {
-	specs, err := workload.Read(corpus(b, "queries.jsonl"))
+	specs, err := workload.Read(corpus.File(b, "queries.jsonl"))
 	check(b, err)
 	if specs = slices.DeleteFunc(specs, func(s workload.Spec) bool { return s.Class != "or" }); len(specs) == 0 {
 		b.Skip(`the corpus has no query of the class "or"`)

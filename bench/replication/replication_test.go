@@ -9,13 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/bench/internal/corpus"
 	"github.com/zonalsearch/zonal/bench/workload"
 	"github.com/zonalsearch/zonal/internal/s3test"
 	"github.com/zonalsearch/zonal/loaders"
@@ -33,11 +32,7 @@ type pair struct {
 }
 
 func BenchmarkChange(b *testing.B) {
-	corpus := os.Getenv("ZONAL_CORPUS")
-	if corpus == "" {
-		b.Skip("set ZONAL_CORPUS to a folder that holds records.jsonl")
-	}
-	p := newPair(b, filepath.Join(corpus, "records.jsonl"))
+	p := newPair(b, corpus.File(b, "records.jsonl"))
 	b.Run("fresh", p.measure)
 	// Deletes travel with every generation, and are at their largest just before
 	// a segment is rewritten to drop them.

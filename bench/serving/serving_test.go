@@ -6,11 +6,10 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/bench/internal/corpus"
 	"github.com/zonalsearch/zonal/bench/workload"
 	"github.com/zonalsearch/zonal/loaders"
 	"github.com/zonalsearch/zonal/server"
@@ -24,17 +23,13 @@ func check(b *testing.B, err error) {
 
 // BenchmarkSearch runs the queries of class "or", each for ten whole records.
 func BenchmarkSearch(b *testing.B) {
-	corpus := os.Getenv("ZONAL_CORPUS")
-	if corpus == "" {
-		b.Skip("set ZONAL_CORPUS to a folder with records.jsonl and queries.jsonl")
-	}
 	ix, err := zonal.Open(b.TempDir())
 	check(b, err)
 	b.Cleanup(func() { check(b, ix.Close()) })
-	_, err = ix.LoadWith(b.Context(), loaders.Files(loaders.Options{}, filepath.Join(corpus, "records.jsonl")), zonal.LoadOptions{Schema: workload.Schema})
+	_, err = ix.LoadWith(b.Context(), loaders.Files(loaders.Options{}, corpus.File(b, "records.jsonl")), zonal.LoadOptions{Schema: workload.Schema})
 	check(b, err)
 	check(b, ix.Compact(b.Context()))
-	specs, err := workload.Read(filepath.Join(corpus, "queries.jsonl"))
+	specs, err := workload.Read(corpus.File(b, "queries.jsonl"))
 	check(b, err)
 	var requests []zonal.Request
 	var bodies [][]byte

@@ -5,13 +5,13 @@ package storefront
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/bench/internal/corpus"
 	"github.com/zonalsearch/zonal/bench/workload"
 	"github.com/zonalsearch/zonal/loaders"
 	"github.com/zonalsearch/zonal/query"
@@ -25,18 +25,14 @@ func check(b *testing.B, err error) {
 }
 
 func openCorpus(b *testing.B) (*zonal.Index, []workload.Spec) {
-	folder := os.Getenv("ZONAL_CORPUS")
-	if folder == "" {
-		b.Skip("ZONAL_CORPUS is not set")
-	}
-	specs, err := workload.Read(filepath.Join(folder, "queries.jsonl"))
+	specs, err := workload.Read(corpus.File(b, "queries.jsonl"))
 	check(b, err)
 	loaded := os.Getenv("ZONAL_INDEX")
 	ix, err := zonal.OpenWith(cmp.Or(loaded, b.TempDir()), zonal.Options{ReadOnly: loaded != ""})
 	check(b, err)
 	b.Cleanup(func() { check(b, ix.Close()) })
 	if loaded == "" {
-		file, err := os.Open(filepath.Join(folder, "records.jsonl"))
+		file, err := os.Open(corpus.File(b, "records.jsonl"))
 		check(b, err)
 		_, err = ix.LoadWith(b.Context(), loaders.JSONLines(file), zonal.LoadOptions{Schema: workload.Schema})
 		check(b, cmp.Or(err, file.Close(), ix.Compact(b.Context())))

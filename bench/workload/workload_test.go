@@ -2,23 +2,14 @@ package workload_test
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/zonalsearch/zonal"
+	"github.com/zonalsearch/zonal/bench/internal/corpus"
 	"github.com/zonalsearch/zonal/bench/workload"
 	"github.com/zonalsearch/zonal/loaders"
 )
-
-// corpus returns a file of the folder that ZONAL_CORPUS names.
-func corpus(b *testing.B, name string) string {
-	folder := os.Getenv("ZONAL_CORPUS")
-	if folder == "" {
-		b.Skip("set ZONAL_CORPUS to a folder that corpus.py wrote")
-	}
-	return filepath.Join(folder, name)
-}
 
 func must[T any](value T, err error) func(testing.TB) T {
 	return func(tb testing.TB) T {
@@ -37,7 +28,7 @@ func open(b *testing.B, path string) *zonal.Index {
 }
 
 func load(b *testing.B) *zonal.Index {
-	source := loaders.Files(loaders.Options{}, corpus(b, "records.jsonl"))
+	source := loaders.Files(loaders.Options{}, corpus.File(b, "records.jsonl"))
 	ix := open(b, b.TempDir())
 	must(ix.LoadWith(b.Context(), source, zonal.LoadOptions{Schema: workload.Schema}))(b)
 	return ix
@@ -55,7 +46,7 @@ func compacted(b *testing.B) *zonal.Index {
 
 func specs(b *testing.B) (classes []string, byClass map[string][]workload.Spec) {
 	byClass = map[string][]workload.Spec{}
-	for _, spec := range must(workload.Read(corpus(b, "queries.jsonl")))(b) {
+	for _, spec := range must(workload.Read(corpus.File(b, "queries.jsonl")))(b) {
 		if byClass[spec.Class] = append(byClass[spec.Class], spec); !slices.Contains(classes, spec.Class) {
 			classes = append(classes, spec.Class)
 		}
