@@ -17,8 +17,8 @@ type inference struct {
 	guesses map[string][]zones.Field
 	found   map[string]*finding
 	notes   []string
-	// named lists the fields that some record has without a value.
-	named []string
+	// missing holds the fields that some record names without a value.
+	missing map[string]bool
 }
 
 type finding struct {
@@ -51,11 +51,9 @@ func (t *transaction) guess(survey zones.Survey) map[string]zones.Field {
 // note takes what a builder saw of each field.
 func (n *inference) note(b *builder) {
 	for path := range b.missing {
-		n.named = append(n.named, path.Name)
+		n.missing[path.Name] = true
 	}
 	clear(b.missing)
-	slices.Sort(n.named)
-	n.named = slices.Compact(n.named)
 	for _, f := range b.fields {
 		if f == nil || f.hidden || f.Type == "" {
 			continue
@@ -91,7 +89,7 @@ func (t *transaction) conclude(saved *zones.Schema) (schema *zones.Schema, guess
 		})
 	}
 	// A field with no value yet has no type, but a search may name it.
-	for _, name := range t.named {
+	for name := range t.missing {
 		if _, known := schema.Fields[name]; !known && !schema.Hides(name) && !strings.EqualFold(name, schema.ID) && !zones.IsDefaultID(name) {
 			schema.Fields[name] = zones.Field{}
 		}

@@ -140,7 +140,7 @@ func (t *transaction) run(ctx context.Context, schema *zones.Schema, feed func()
 	defer cancel()
 	t.workers, t.ctx = errgroup.WithContext(ctx)
 	t.schema, t.chunk, t.splitter = schema, new(chunk), zones.NewSplitter(schema)
-	t.inference = inference{survey: zones.Survey{}, guesses: map[string][]zones.Field{}, found: map[string]*finding{}}
+	t.inference = inference{survey: zones.Survey{}, guesses: map[string][]zones.Field{}, found: map[string]*finding{}, missing: map[string]bool{}}
 
 	err := feed()
 	if err == nil {
